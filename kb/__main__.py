@@ -1,3 +1,3 @@
-from kb.cli import main
+from knownfix_launcher import main
 
 main()
