@@ -6,12 +6,19 @@ from bot import cards
 from bot.conversation import Turn
 from bot.markup import bullets, copyable, diff, inline, prose, tag, text, with_code
 from kb import Answer, wording
+from kb.diagnose.context import own_frame
+from kb.paste import read_paste
 from kb.paste.clean import ANSI
-from kb.scrub import scrub
+from kb.scrub import scrub_together
 
 SHOWN_ERROR_CHARS = 300
 ECHOED_CHARS = 4_000
 REPORT_CHARS = 6_000
+ERROR_OPENING_CHARS, AFTER_ERROR_CHARS = 40, 1_000
+READ_IT_FIRST = (
+    "Read it before you post it. What looked like a key, a password, a user name or an e-mail"
+    " address is hidden, but some may be left, and your data and project names are still there."
+)
 
 
 def both_ends(long: str, most: int) -> str:
@@ -36,18 +43,30 @@ def understood(answer: Answer) -> str:
     return "".join([tag("pre", text(error), "raised"), where, *remarks])
 
 
+def up_to_the_error(log: str, error: str | None) -> str:
+    """A job may print far more after its traceback than a report has room for."""
+    position = log.find(error[:ERROR_OPENING_CHARS]) if error else -1
+    end = position + AFTER_ERROR_CHARS
+    if len(log) <= REPORT_CHARS or position < 0 or end >= len(log):
+        return both_ends(log, REPORT_CHARS)
+    return both_ends(log[:end], REPORT_CHARS) + "\n[…]"
+
+
 def report(turn: Turn, answer: Answer) -> str:
     """What to paste into an issue, a forum or an assistant."""
+    pasted, versions = scrub_together([turn.state.text, wording.listed(answer.versions)])
+    # The answer's error and frame are clipped, perhaps in mid-secret, so they are read anew.
+    paste = read_paste(pasted)
+    error = paste.error or (answer.error if answer.error and answer.error in pasted else None)
     facts = {
-        "Error": answer.error,
-        "Versions": wording.listed(answer.versions) or "(add the output of `pip list`)",
+        "Error": error,
+        "Versions": versions or "(add the output of `pip list`)",
         "Platform": ", ".join(answer.platforms),
-        "Last frame in my code": answer.own_frame,
+        "Last frame in my code": own_frame(paste),
         "Causes ruled out": ", ".join(turn.state.ruled_out),
     }
-    pasted = textwrap.indent(both_ends(scrub(turn.state.text), REPORT_CHARS), "    ")
     lines = [f"{name}: {value}" for name, value in facts.items() if value]
-    return scrub("\n".join(lines)) + f"\n\n{pasted}"
+    return "\n".join([*lines, "", textwrap.indent(up_to_the_error(pasted, error), "    ")])
 
 
 def miss(turn: Turn, answer: Answer) -> str:
@@ -60,8 +79,7 @@ def miss(turn: Turn, answer: Answer) -> str:
     # Without badges: a green one beside a mere neighbour would look like an answer.
     nearest = [cards.title_link(result.card) for result in answer.results[answer.causes :][:3]]
     parts.append(cards.section(wording.NEAREST, bullets(nearest, "entries")))
-    advice = "Home folders, e-mail addresses and tokens are taken out. Read it before you share it."
-    copy = tag("p", advice, "quiet") + copyable(text(report(turn, answer)), "Copy report")
+    copy = tag("p", READ_IT_FIRST) + copyable(text(report(turn, answer)), "Copy report")
     return "".join([*parts, cards.section("A report to ask with", tag("div", copy, "report"))])
 
 

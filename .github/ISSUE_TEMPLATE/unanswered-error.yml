@@ -3,11 +3,18 @@ description: A PyTorch or Hugging Face error that knownfix doesn't know, or answ
 title: "No answer: "
 labels: [unanswered]
 body:
+  - type: markdown
+    attributes:
+      value: >-
+        This issue will be public, so read everything before you post it. The chat's report hides
+        what looks like a key, a password, a user name or an e-mail address, but it can miss some,
+        and nothing is hidden in what you paste yourself. If a key gets posted, revoke it: an edit
+        leaves it in the issue's history.
   - type: textarea
     id: error
     attributes:
       label: The error
-      description: The whole traceback, as text. Take out tokens, e-mail addresses and private paths.
+      description: The whole traceback as text, or the chat's report. Take out anything private.
       render: text
     validations:
       required: true
@@ -23,7 +30,7 @@ body:
     id: code
     attributes:
       label: The code that fails
-      description: The shorter, the sooner it becomes an entry.
+      description: The shorter, the sooner it becomes an entry. Take out keys and passwords.
       render: python
   - type: input
     id: answer
