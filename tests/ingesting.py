@@ -1,5 +1,6 @@
 """For the tests of `kb ingest`: one synthetic thread in every format, a site, and the command."""
 
+import base64
 import html
 import io
 import json
@@ -85,6 +86,15 @@ def save(name, content):
 
 def draft_of(row):
     return Path(row["path"]).read_text(encoding="utf-8")
+
+
+def everything_kept():
+    files = filter(Path.is_file, Path("drafts").rglob("*"))
+    return "".join(file.read_text(encoding="utf-8") for file in files)
+
+
+def basic(login):
+    return f"Basic {base64.b64encode(login.encode()).decode()}"
 
 
 def topic(posts=POSTS_HTML, topic_id=42, **fields):

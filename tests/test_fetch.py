@@ -242,9 +242,179 @@ def test_a_token_is_not_sent_in_the_clear():
         ("github.com/o/r/issues/5#issuecomment-1", "api.github.com/repos/o/r/issues/5"),
         ("www.github.com/o/r", "api.github.com/repos/o/r/issues"),
         ("stackoverflow.com/q/7/9", "api.stackexchange.com/2.3/questions/7?site=stackoverflow.com"),
+        ("github.com/o/r/labels/bug", "api.github.com/repos/o/r/issues?labels=bug"),
+        ("github.com/o/r/issues?state=open", "api.github.com/repos/o/r/issues?state=open"),
+        ("stackoverflow.com/a/7/9", "api.stackexchange.com/2.3/answers/7?site=stackoverflow.com"),
         ("github.com.example/o/r/issues/5", "github.com.example/o/r/issues/5"),
         ("questions.example/questions/7", "questions.example/questions/7"),
     ],
 )
 def test_the_api_address_of_a_page(page, api):
     assert api_address(httpx.URL(f"https://{page}")) == f"https://{api}"
+
+
+@pytest.mark.parametrize(
+    "paths",
+    [
+        ("/raw/1AbCdE", "/raw/1XyZwV"),
+        ("/raw/12345678", "/raw/12345679"),
+        ("/raw/7/1", "/raw/7/2"),
+        ("/one/ab12/raw/3f9a/log.txt", "/two/cd34/raw/3e11/log.txt"),
+        ("/one/raw/3", "/two/raw/3"),
+        ("/raw/abc", "/raw/ABC"),
+        ("/t/1a", "/t/1b"),
+        ("/q/1a", "/q/1b"),
+        ("/mnt/c/logs/one.txt", "/c/logs/two"),
+        ("/releases/tag/v1", "/logs/latest"),
+    ],
+)
+def test_pastes_at_addresses_like_a_forums_get_a_draft_each(site, paths):
+    errors = [made.ERROR, made.KNOWN_ERROR]
+    site.routes = {path: [Reply(error)] for path, error in zip(paths, errors, strict=True)}
+    done = ingest(*(site.url + path for path in paths))
+    assert (done.code, [row["error"] for row in done.rows]) == (0, errors)
+    assert [row["url"] for row in done.rows] == [site.url + path for path in paths]
+
+
+def test_a_query_tells_pastes_apart_and_its_token_is_not_kept(site):
+    token = "hf_" + "a1B2" * 9
+    site.routes["/show"] = lambda query: Reply(f"KeyError: 'k{query['id'][0]}'")
+    done = ingest(*(f"{site.url}/show?id={n}&token={token}" for n in (1, 2)))
+    assert [row["error"] for row in done.rows] == ["KeyError: 'k1'", "KeyError: 'k2'"]
+    assert token not in done.out + made.everything_kept()
+
+
+def test_a_site_that_answers_every_address_is_not_a_forum(site):
+    site.routes = {"/t/5.json": [Reply("<html>Welcome</html>")], "/raw/5": [Reply(made.ERROR)]}
+    assert ingest(f"{site.url}/raw/5").rows[0]["error"] == made.ERROR
+
+
+def test_forums_in_two_folders_of_one_host_keep_their_topics(site):
+    site.routes = {f"/{folder}/t/42.json": [Reply(made.topic())] for folder in "ab"}
+    rows = ingest(*(site.url + path for path in ("/a/raw/42", "/b/t/42", "/a/raw/42/2"))).rows
+    assert [row["url"] for row in rows] == [f"{site.url}/{f}/t/widget/42" for f in "ab"]
+
+
+def list_of(*pages):
+    def listing(query):
+        page = int(query.get("page", [0])[0])
+        topics = [{"id": n, "bumped_at": f"2024-01-0{n}T10:00:00Z"} for n in pages[page]]
+        more = {"more_topics_url": "/more"} if pages[page + 1 :] else {}
+        return Reply({"topic_list": {"topics": topics, **more}})
+
+    return listing
+
+
+@pytest.mark.parametrize(
+    ("address", "first_page"),
+    [
+        ("/latest?order=views", [8, 2]),
+        ("/latest?ascending=true", [2]),
+        ("/top?period=all", [8, 2]),
+        ("/c/help/5/l/top", [8, 2]),
+        ("/c/help/5", [2, 8, 1]),  # the category's own order
+        ("/tags/c/help/5/gpu?order=posts", [8, 2]),
+    ],
+)
+def test_since_reads_on_in_a_list_that_is_not_newest_first(site, category, address, first_page):
+    site.routes[f"{address.partition('?')[0]}.json"] = list_of(first_page, [3], [9])
+    assert ids(ingest(site.url + address, "--since", "2024-01-07")).endswith("9")
+
+
+def test_a_list_starts_at_the_page_that_is_named(site, category):
+    site.routes["/latest.json"] = list_of([9], [8], [7], [6])
+    assert ids(ingest(f"{site.url}/latest?page=2")) == "76"
+
+
+GITEA_ISSUES = f"/api/v1{ISSUES}"
+
+
+@pytest.mark.parametrize(
+    ("address", "sent"),
+    [
+        (f"{ISSUES}?q=label:bug", {"labels": "bug", "state": "all"}),
+        (f"{ISSUES}?state=closed&creator=me&per_page=5", {"state": "closed", "creator": "me"}),
+        (
+            f'{ISSUES}?q=is:issue+state:open+label:"needs+repro"+label:gpu+sort:comments-desc',
+            {"state": "open", "labels": "needs repro,gpu", "sort": "comments"},
+        ),
+        (f"{ISSUES}?since=2025-01-01T00:00:00Z", {"since": "2025-01-01T00:00:00Z"}),
+        (f"{ISSUES}?since=2020-01-01T00:00:00Z", {"since": "2024-01-07T00:00:00Z"}),
+        (f"{GITEA_ISSUES}?q=cuda&created_by=me", {"q": "cuda", "created_by": "me"}),
+    ],
+)
+def test_the_filters_of_a_list_of_issues_reach_the_api(site, address, sent):
+    site.routes[address.partition("?")[0]] = [Reply([made.rest_issue(comments=0)])]
+    assert ids(ingest(site.url + address, "--since", "2024-01-07")) == "2"
+    [(_, query, _)] = site.requests
+    assert {name: query.get(name, [None])[0] for name in sent} == sent
+
+
+@pytest.mark.parametrize(
+    ("address", "named"),
+    [
+        (f"{ISSUES}?q=is:issue+cuda", "`cuda`"),
+        (f"{ISSUES}?q=-label:bug", "`-label:bug`"),
+        (f"{ISSUES}?q=label:bug,gpu", "`label:bug,gpu`"),
+        (f"{ISSUES}?q=is:pr", "`is:pr`"),
+        (f"{ISSUES}?q=is:open&state=closed", "two values for `state`"),
+        (f"{ISSUES}?page=3", "`page`"),
+        (f"{GITEA_ISSUES}?creator=me", "`creator`"),
+        ("/org/repo/pull/5", "pull requests are not fetched"),
+        ("/org/repo/pull/5/files", "pull requests are not fetched"),
+        ("/repos/org/repo/pulls/5", "pull requests are not fetched"),
+        ("/org/repo/discussions/5", "discussions are not fetched"),
+        ("/orgs/org/discussions", "discussions are not fetched"),
+    ],
+)
+def test_what_cannot_be_fetched_is_refused_by_name(site, address, named):
+    done = ingest(site.url + address)
+    [line] = done.err.splitlines()
+    assert (done.code, site.requests) == (2, [])
+    assert named in line
+
+
+def test_giteas_issues_are_not_pull_requests(site):
+    issue, pull = (
+        made.rest_issue(number, comments=0, pull_request=mark)
+        for number, mark in ((2, None), (3, {"merged": False}))
+    )
+    site.routes = {GITEA_ISSUES: [Reply([issue, pull])]}
+    site.routes |= {f"{GITEA_ISSUES}/{item['number']}": [Reply(item)] for item in (issue, pull)}
+    assert ids(ingest(site.url + GITEA_ISSUES)) == ids(ingest(f"{site.url}{GITEA_ISSUES}/2")) == "2"
+    assert "it is a pull request" in ingest(f"{site.url}{GITEA_ISSUES}/3").err
+
+
+def test_an_answers_link_gives_its_whole_thread(site):
+    site.routes = {
+        "/2.3/answers/50": [Reply(made.api_answers())],
+        "/2.3/answers/51": [Reply({"items": []})],
+        "/2.3/questions/42": [Reply(made.api_question())],
+        "/2.3/questions/42/answers": [Reply(made.api_answers())],
+    }
+    [row] = ingest(f"{site.url}/2.3/answers/50?site=stats").rows
+    assert (row["url"], row["error"], row["fix_post"]) == (made.QUESTION_URL, made.ERROR, 2)
+    assert {query["site"][0] for _, query, _ in site.requests} == {"stats"}
+    assert "no such answer" in ingest(f"{site.url}/2.3/answers/51").err
+
+
+def test_a_login_goes_to_its_host_and_into_no_output(site):
+    private = site.url.replace("//", "//me:s3cret%2F@")
+    with serving() as other:
+        other.routes["/log.txt"] = [Reply(made.ERROR)]
+        site.routes = {
+            "/t/42.json": [Reply(made.topic())],
+            "/log.txt": [Reply("", 302, {"Location": f"{other.url}/log.txt"})],
+            ISSUES: [Reply([])],
+        }
+        done = ingest(*(private + path for path in ("/t/42", "/log.txt", ISSUES, "/gone")))
+    assert [row["url"] for row in done.rows] == [f"{site.url}/t/widget/42", f"{site.url}/log.txt"]
+    assert {headers["Authorization"] for *_, headers in site.requests} == {made.basic("me:s3cret/")}
+    assert [headers["Authorization"] for *_, headers in other.requests] == [None]
+    assert len(done.err.splitlines()) > 2
+    assert "s3cret" not in done.out + done.err + made.everything_kept()
+
+
+def test_a_login_that_breaks_its_address_is_not_shown(site):
+    done = ingest(site.url.replace("//", "//me:s3c/ret@") + "/t/42")
+    assert (done.code, "percent-encode" in done.err, "s3c" in done.err) == (2, True, False)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -15,7 +16,7 @@ from ingesting import ERROR, KNOWN, KNOWN_ERROR, draft_of, ingest, kb, save, wor
 
 from ingest.drafts.facts import read_facts
 from ingest.drafts.render import render
-from ingest.threads.model import Post, Thread, cleaned
+from ingest.threads.model import Post, Thread, cleaned, digest
 from kb import KnowledgeBase
 from kb.entry.parse import parse_entry, read_entry
 
@@ -211,3 +212,69 @@ Fill it.
  assert mean == 2
 ```
 """
+
+
+@pytest.mark.parametrize("text", [ERROR, made.raw_view()], ids=["copy", "raw view"])
+def test_files_from_one_site_get_a_draft_each(text):
+    files = save("a.txt", text), save("b.txt", text.replace(ERROR, KNOWN_ERROR))
+    rows = ingest(*files, "--url", "https://forum.example/").rows
+    assert [row["error"] for row in rows] == [ERROR, KNOWN_ERROR]
+
+
+def test_a_second_question_at_one_address_is_refused():
+    done = ingest(save("a.txt", ERROR), save("b.txt", KNOWN_ERROR), "--url", made.TOPIC_URL)
+    assert (done.code, [row["error"] for row in done.rows]) == (1, [ERROR])
+    assert "b.txt: another file" in done.err
+    formats = save("a.txt", made.raw_view()), save("b.json", made.topic())
+    joined = ingest(*formats, "--url", made.TOPIC_URL)
+    assert (joined.code, len(joined.rows)) == (0, 1)
+
+
+@pytest.mark.parametrize("login", ["me:s3cret", "s3cret"])
+def test_a_login_in_url_is_left_out(login):
+    done = ingest(save("a.txt", ERROR), "--url", made.TOPIC_URL.replace("//", f"//{login}@"))
+    assert done.rows[0]["url"] == made.TOPIC_URL
+    assert "s3cret" not in made.everything_kept()
+
+
+@pytest.mark.parametrize(
+    ("path", "former_key", "namesake"),
+    [("raw/1AbC", "t/1", "raw/1XyZ"), ("AbC", "abc", "abc"), ("p?id=1", "p", "p")],
+)
+def test_a_thread_under_its_former_key_keeps_its_draft(path, former_key, namesake):
+    url, key = f"https://paste.example/{path}", f"paste.example/{former_key}"
+    stored = {"key": key, "title": "", "posts": [{"number": 1, "text": ERROR}], "url": url}
+    save(f"drafts/.threads/{digest(key)}.json", stored)
+    draft = save(f"drafts/old-{digest(key)[:10]}.md", "My own words")
+    [other] = ingest(save("b.txt", KNOWN_ERROR), "--url", f"https://paste.example/{namesake}").rows
+    [same] = ingest(save("a.txt", ERROR), "--url", url).rows
+    assert (same["path"], same["status"], other["status"]) == (str(draft), "edited", "new")
+
+
+@pytest.fixture(params=["site-packages", "any folder"])
+def installed(request, monkeypatch):
+    """The entries, moved to where pip puts them."""
+    entries = Path(request.param, "kb", "entries").resolve()
+    shutil.copytree("entries", entries)
+    Path(request.param, "knownfix-0.1.0.dist-info").mkdir()
+    monkeypatch.setattr("ingest.drafts.installed.SHIPPED_ENTRIES", entries)
+    monkeypatch.setenv("KB_ENTRIES", str(entries))
+    return entries
+
+
+def test_an_installed_copys_entries_are_left_alone(installed):
+    save(installed / "zero.md", ZERO)
+    kb("verify", "zero", "--export", "jobs.json")
+    subprocess.run([sys.executable, "runner.py", "jobs.json", "out.json"], check=True)
+    before = {file: file.read_bytes() for file in installed.iterdir()}
+    issue = save("i.json", made.rest_issue())
+    for done in (ingest(issue, "--add-source", KNOWN), ingest("out.json"), kb("new", "widgets")):
+        [line] = done.err.splitlines()
+        assert (done.code, "an update would" in line) == (2, True)
+    assert {file: file.read_bytes() for file in installed.iterdir()} == before
+
+
+def test_an_installed_copy_adds_to_a_teams_entries(installed):
+    entry = save("team/zero.md", ZERO)
+    ingest(save("i.json", made.rest_issue()), "--add-source", "zero", "--entries", "team")
+    assert read_entry(entry).header.sources == [made.ISSUE_URL]

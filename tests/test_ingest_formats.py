@@ -259,3 +259,57 @@ def test_json_with_a_wrong_value_is_read_or_refused(text, place, value):
     holder[key] = value
     for thread in read_or_refuse(json.dumps(data)):
         assert all(isinstance(post.text, str) for post in thread.posts)
+
+
+def dump_with(body):
+    """`body` is written as it is, in the second of three questions."""
+    rows = [made.question_row(n, Body="BODY" if n == 2 else "Fine") for n in (1, 2, 3)]
+    return made.dump(*rows, made.answer_row(parent=3)).replace("BODY", body)
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        *((f"a{odd}b", "ab") for odd in ("&#x0E;", "&#x0;", "&#11;", "&#xFFFF;", "\x0e", "\x00")),
+        ("&#x1B;[0;31mab&#x1B;[0m", "ab"),
+        ("a&#xD83D;&#xDE00;b", "a😀b"),
+        ("a&#xD83D;&#x110000;b", "a\ufffd\ufffdb"),
+        ("a&#x0E;&#xE9;b", "aéb"),
+    ],
+)
+def test_a_character_that_xml_forbids_costs_a_dump_nothing(written, read):
+    done = ingest(save("Posts.xml", dump_with(f"KeyError: '{written}'")))
+    assert (done.code, [row["posts"] for row in done.rows]) == (0, [1, 1, 2])
+    assert done.rows[1]["error"] == f"KeyError: '{read}'"
+
+
+@pytest.mark.parametrize("damage", ['a"b', "a<b", "a&nbsp;b", "a & b"])
+@pytest.mark.parametrize("chunk", [50, 2**20])
+def test_a_damaged_row_is_named_and_the_rest_are_read(damage, chunk, monkeypatch):
+    monkeypatch.setattr("ingest.threads.dump_rows.CHUNK_CHARS", chunk)
+    done = ingest(save("Posts.xml", dump_with(damage)))
+    assert (done.code, [row["posts"] for row in done.rows]) == (1, [1, 2])
+    assert "Posts.xml: 1 damaged rows were left out, from line 4" in done.err
+
+
+@pytest.mark.parametrize("lost", [len("</posts>"), 30])
+def test_a_dump_that_is_cut_short_gives_what_it_has(lost):
+    done = ingest(save("Posts.xml", dump_with("Fine")[:-lost]))
+    assert (done.code, len(done.rows), "cut short" in done.err) == (1, 3, True)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "iso-8859-1"])
+def test_a_dump_is_read_in_its_encoding(encoding):
+    rows = made.question_row(1, Body="a " * 5000), made.question_row(2, Title="Déjà vu")
+    text = made.dump(*rows).lstrip("\ufeff").replace("utf-8", encoding)
+    assert ingest(save("Posts.xml", text.encode(encoding))).rows[1]["title"] == "Déjà vu"
+
+
+def test_only_pull_requests_count_as_such():
+    in_a_repository_named_pull = made.rest_issue(html_url="https://github.example/o/pull/issues/1")
+    issues = [in_a_repository_named_pull, made.rest_issue(pull_request=None)]
+    assert len(ingest(save("issues.json", issues)).rows) == 2
+    comment = {**made.rest_comments()[0], "html_url": "https://gitea.example/o/r/pulls/3#c"}
+    assert ingest(save("comments.json", [comment])).rows == []
+    alone = ingest(save("pull.json", made.rest_issue(pull_request={})))
+    assert (alone.code, "it is a pull request" in alone.err) == (2, True)

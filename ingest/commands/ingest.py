@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Option
 
+from ingest.drafts.installed import is_installed
 from kb.commands.options import AsJson, ExtraEntries
 from kb.errors import InputError
 from kb.places import entry_files, entry_folders
@@ -22,6 +23,10 @@ STATUS = {
     "unchanged": "already have",
     "edited": "left your edits in",
 }
+INSTALLED = (
+    "an update would undo changes to an installed copy's entries, "
+    "so do this in a clone of knownfix, or name a clone's kb/entries in KB_ENTRIES"
+)
 
 
 def command(
@@ -78,8 +83,11 @@ def command(
 
 
 def hints_from(url: str | None, tags: list[str] | None) -> "Hints":
+    from ingest.threads.fetch.web import parse_address
     from ingest.threads.model import Hints, clean_link
 
+    if url and "@" in url and (address := parse_address(url)).userinfo:
+        url = str(address.copy_with(userinfo=b""))
     if url and not clean_link(url):
         raise InputError("--url takes a web address, such as https://discuss.pytorch.org")
     return Hints(url, frozenset(tag.lower() for tag in tags or []))
@@ -88,6 +96,8 @@ def hints_from(url: str | None, tags: list[str] | None) -> "Hints":
 def entry_named(entry_id: str, folders: list[Path]) -> Path:
     for path in entry_files(folders):
         if path.stem == entry_id:
+            if is_installed(path):
+                raise InputError(f"--add-source can't change {entry_id}: {INSTALLED}")
             return path
     raise InputError(f"--add-source takes an entry's id, and there is no {entry_id}")
 
@@ -95,11 +105,15 @@ def entry_named(entry_id: str, folders: list[Path]) -> Path:
 def outcome_rows(paths: list[Path], folders: list[Path], failures: list[Path]) -> Iterator[Row]:
     from ingest.contributed import ingest_outcomes
 
+    own = [folder for folder in folders if not is_installed(folder)]
     for path in paths:
         try:
-            yield from ingest_outcomes(path, folders)
+            yield from ingest_outcomes(path, own)
         except InputError as error:
-            tell(f"error: {error}" if path.name in str(error) else f"error: {path}: {error}")
+            reason = str(error) if path.name in str(error) else f"{path}: {error}"
+            if own != folders and reason.endswith("no such entry"):
+                reason += f" of your own; {INSTALLED}"
+            tell(f"error: {reason}")
             failures.append(path)
 
 

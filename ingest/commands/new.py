@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from ingest.drafts.installed import is_installed
 from kb.errors import InputError
 from kb.files import write_atomically
 from kb.places import entry_files, entry_folders
@@ -31,7 +32,7 @@ def command(
         raise InputError(f"there is no draft at {draft}")
     folders = entry_folders([entries] if entries and entries.exists() else [])
     path = (entries or folders[0]) / f"{name}.md"
-    if not entries and {"site-packages", "dist-packages"} & set(path.parts):
+    if not entries and is_installed(path):
         raise InputError("an update would remove an entry put here: give a folder with --entries")
     for taken in (other for other in entry_files(folders) if other.stem == path.stem):
         raise InputError(f"{taken} already has this id: choose another")

@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from ingest.threads.model import key_of
+from ingest.threads.addresses import key_of
 from kb.entry.parse import FRONT_MATTER, parse_entry
 from kb.files import read_text, write_atomically
 

@@ -1,22 +1,26 @@
 """What a thread shows: its error, frames, versions, libraries and fix."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ingest.drafts.fix import Fix, find_fix
+from ingest.drafts.subject import subject_of
 from ingest.drafts.template import template_of
 from ingest.threads.model import Thread
+from ingest.threads.output import PROGRESS, is_output
 from kb import KnowledgeBase
-from kb.errors import InputError
-from kb.paste import read_paste
 from kb.paste.environment import ALIASES, PACKAGES, read_versions
 from kb.paste.model import Frame
 from kb.versions import canonical
 
 ASKERS_POSTS_READ = 10
 MOST_LIBRARIES = 6
-TOOL_ERROR = re.compile(r"^[> ]{0,4}([\w./:+-]{1,200}: (?:fatal )?error: .{1,1500})", re.MULTILINE)
 IMPORT = re.compile(r"^[ \t]{0,20}(?:from|import) (\w+)|\b(torch)\.[a-z]", re.MULTILINE)
+
+
+def first_words(lines: Iterable[str]) -> str:
+    return " ".join(" ".join(lines).split()[:12])
 
 
 @dataclass(frozen=True)
@@ -36,11 +40,14 @@ class Facts:
     @property
     def title(self) -> str:
         """Some formats have no title. The error stands in for it, or else the first words."""
-        question = self.thread.question
-        start = (
-            " ".join(question.text.split()[:12]) if question else "Replies to a missing question"
-        )
-        options = (self.thread.title, self.error or "", start, "Untitled")
+        question, title = self.thread.question, self.thread.title
+        text = question.text if question else "Replies to a missing question"
+        lines = [" ".join(line.split()) for line in text.split("\n")]
+        if title in lines and is_output(title):  # version 0.1.0 stored such a line as the title
+            title = ""
+        lines = [line for line in lines if not (PROGRESS.search(line) or line.startswith("```"))]
+        written = first_words(line for line in lines if not is_output(line))
+        options = (title, self.error or "", written, first_words(lines), "Untitled")
         return next(option[:200] for option in options if re.search(r"\w", option))
 
 
@@ -54,26 +61,11 @@ def libraries_in(text: str, frames: list[Frame], named: list[str]) -> list[str]:
     return list(dict.fromkeys(usable))[:MOST_LIBRARIES]
 
 
-def matching_entries(base: KnowledgeBase, text: str) -> list[str]:
-    try:
-        # Without the model: "known" should mean that the message is known, not something like it.
-        answer = base.search(text, use_model=False)
-    except InputError:  # a thread of pictures has no text to search for
-        return []
-    causes = answer.results[: max(answer.causes, 1)] if answer.verdict != "none" else []
-    return [result.card.id for result in causes]
-
-
 def read_facts(thread: Thread, base: KnowledgeBase) -> Facts:
     """Only the asker's posts count: other people's errors and versions are their own."""
     texts = [post.text for post in thread.by_asker[:ASKERS_POSTS_READ] if post.text.strip()]
     whole = "\n\n".join([*texts, thread.title]).strip()
-    # The title comes last, as it is often the error retyped or cut short.
-    pastes = (read_paste(text) for text in [*texts, thread.title] if text)
-    paste = next((paste for paste in pastes if paste.error), None)
-    tool_error = TOOL_ERROR.search(whole)
-    error = paste.error if paste else tool_error and tool_error[1].strip()
-    frames, versions = paste.frames if paste else [], read_versions(whole)
-    libraries = libraries_in(whole, frames, [*versions, *thread.tags])
-    matches = matching_entries(base, whole)
-    return Facts(thread, error, frames, versions, libraries, find_fix(thread), matches)
+    subject, versions = subject_of(thread.title, texts, base), read_versions(whole)
+    libraries = libraries_in(whole, subject.frames, [*versions, *thread.tags])
+    fix = find_fix(thread)
+    return Facts(thread, subject.error, subject.frames, versions, libraries, fix, subject.matches)

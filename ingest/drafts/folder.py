@@ -10,12 +10,14 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
+from ingest.threads.addresses import former_key_of, key_of
 from ingest.threads.model import Thread, cleaned, digest, merge
 from kb.errors import InputError
 from kb.files import write_atomically
@@ -42,7 +44,8 @@ def stamped(draft: str) -> str:
 
 
 def is_untouched(content: bytes) -> bool:
-    return stamped(STAMP.sub("", content.decode(errors="replace"), count=1)).encode() == content
+    draft, stamps = STAMP.subn("", content.decode(errors="replace"), count=1)
+    return bool(stamps) and stamped(draft).encode() == content
 
 
 def files_ending(folder: Path, suffix: str) -> Iterator[Path]:
@@ -99,10 +102,23 @@ class DraftFolder:
     def all_stored(self) -> Iterator[Thread]:
         return filter(None, map(self.read, files_ending(self.threads, ".json")))
 
-    def store(self, thread: Thread) -> None:
+    def key_for(self, thread: Thread) -> str:
+        """A thread that is here under its former key keeps it, and with it its draft."""
+        former = self.stored(former_key_of(thread.url)) if thread.url else None
+        if former and former.url and key_of(former.url) == thread.key:
+            return former.key
+        holder = self.stored(thread.key)
+        if holder and holder.url and former_key_of(holder.url) == thread.key != key_of(holder.url):
+            return f"{thread.key} again"  # another thread has this as its former key
+        return thread.key
+
+    def store(self, thread: Thread) -> str:
+        """Returns the key that it is stored under."""
         thread = cleaned(thread)
+        thread = replace(thread, key=self.key_for(thread))
         joined = merge(self.stored(thread.key) or thread, thread)
         write_if_changed(self.file_of(thread.key), THREAD.dump_json(joined, exclude_defaults=True))
+        return thread.key
 
     def draft_of(self, key: str, title: str) -> Path:
         tag = digest(key)[:TAG_CHARS]

@@ -8,11 +8,13 @@ from functools import cached_property
 from pathlib import Path
 
 from ingest.drafts.folder import DraftFolder
+from ingest.threads.addresses import key_of
 from ingest.threads.detect import read_file
 from ingest.threads.fetch.client import Client, tokens_from_environment
 from ingest.threads.fetch.listing import Fetched, Scope
 from ingest.threads.fetch.route import fetch
-from ingest.threads.model import Hints
+from ingest.threads.fetch.web import without_login
+from ingest.threads.model import Hints, Post, Thread, digest
 from kb.errors import InputError
 from kb.scrub import PASSWORD_IN_URL, TOKEN
 from kb.terminal import tell
@@ -55,6 +57,13 @@ def expand(sources: list[str], out: Path) -> list[str | Path]:
     return found
 
 
+def are_different(one: Post, other: Post) -> bool:
+    """Two formats give one post's text differently, so its author is the better sign."""
+    if one.author or other.author:
+        return bool(one.author and other.author) and one.author != other.author
+    return digest(one.text) != digest(other.text)
+
+
 @dataclass
 class Gatherer:
     folder: DraftFolder
@@ -62,15 +71,29 @@ class Gatherer:
     scope: Scope
     keys: dict[str, None] = field(default_factory=dict)  # the threads of this run, in order
     failures: int = 0
+    question_at_url: Post | None = None  # of the first file that took its address from --url
 
     @cached_property
     def client(self) -> Client:
         return Client(tokens_from_environment())
 
+    def alone_at_url(self, thread: Thread, source: Path) -> Thread | InputError:
+        """Files with one address are joined, so a second question would replace the first."""
+        url, question = self.hints.thread_url, thread.question
+        if url and question and thread.key == key_of(url):
+            self.question_at_url = self.question_at_url or question
+            if are_different(self.question_at_url, question):
+                return InputError(
+                    f"{source}: another file with another question is already at {url}: "
+                    "give --url only the site, or ingest each file with its own address"
+                )
+        return thread
+
     def threads_of(self, source: str | Path) -> Fetched:
         try:
             if isinstance(source, Path):
-                yield from read_file(source, self.hints)
+                for thread in read_file(source, self.hints):
+                    yield self.alone_at_url(thread, source)
             else:
                 yield from fetch(source, self.client, self.scope, self.hints)
         except InputError as error:
@@ -83,7 +106,7 @@ class Gatherer:
                 tell(f"error: {PASSWORD_IN_URL.sub(TOKEN, str(found))}")
                 self.failures += 1
             else:
-                self.folder.store(found)
-                self.keys[found.key] = None
+                self.keys[self.folder.store(found)] = None
         if found is None:
-            tell(f"{source}: no threads in it{' with those tags' if self.hints.tags else ''}")
+            name = without_login(source) if isinstance(source, str) else source
+            tell(f"{name}: no threads in it{' with those tags' if self.hints.tags else ''}")

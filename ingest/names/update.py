@@ -43,7 +43,7 @@ def update(
     gc.set_threshold(200_000)  # by default, a third of the time goes on searching trees for cycles
     with closing(Summaries(cache / "summaries", library.name)) as summaries:
         for file in with_progress(new, f"reading releases of {library.name}", len(new)):
-            with archive.opened(download(file, cache / "downloads")) as members:
+            with archive.opened(download(file, index, cache / "downloads")) as members:
                 modules = summaries.of_release(archive.module_files(members, library.package))
                 release = Release(file.version, *archive.declared(members), file.yanked)
             # A release published without its code would read as the removal of every name.

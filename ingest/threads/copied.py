@@ -2,10 +2,13 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import filterfalse
 
+from ingest.threads.addresses import key_of
 from ingest.threads.discourse import BOTS
 from ingest.threads.github import User
-from ingest.threads.model import Hints, Post, Thread, digest, key_of
+from ingest.threads.model import Hints, Post, Thread, digest
+from ingest.threads.output import is_output
 from kb.paste import read_paste
 
 MAX_TITLE_CHARS = 160
@@ -104,15 +107,15 @@ def split(lines: list[str]) -> tuple[list[str], list[Part]]:
 
 
 def first_line_as_title(lines: list[str]) -> str:
-    """The first line of a few words, unless the copy starts in the middle of a post."""
+    """The first line of a few words, unless the copy starts in the middle of a post or a log."""
     line = next((line.strip() for line in lines[:TOP_LINES] if len(line.split()) > 2), "")
-    is_prose = not line.endswith(":") and not re.search(r" = |^(File|from|import) ", line)
-    return line if is_prose and len(line) <= MAX_TITLE_CHARS else ""
+    is_prose = not line.endswith(":") and not re.search(r" = |^(File|from|import|raise) ", line)
+    return line if is_prose and not is_output(line) and len(line) <= MAX_TITLE_CHARS else ""
 
 
 def title_among_menus(head: list[str]) -> str:
     numbered = ISSUE_TITLE.search("\n".join(head))
-    return numbered[1] if numbered else max(head, key=len)
+    return numbered[1] if numbered else max(filterfalse(is_output, head), key=len, default="")
 
 
 def is_a_post(head: list[str], following: Part) -> bool:
@@ -130,4 +133,5 @@ def read(text: str, hints: Hints) -> list[Thread]:
         head, parts = [], [Part(lines=head), *parts]
     title = title_among_menus(head) if head else first_line_as_title(parts[0].lines)
     posts = [part.post(number, hints.url) for number, part in enumerate(parts, 1)]
-    return [Thread(key_of(hints.url) if hints.url else digest(text), title, posts, hints.url)]
+    key = key_of(hints.thread_url) if hints.thread_url else digest(text)
+    return [Thread(key, title, posts, hints.url)]

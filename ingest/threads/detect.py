@@ -32,6 +32,7 @@ MAX_PAGE_CHARS = 8 * 2**20  # a parsed page takes many times its size in memory
 JSON_SUFFIXES = (".json", ".jsonl", ".ipynb")
 JSON_START = re.compile(r"\s*(\{\s*[\"}]|\[\s*(\{|\]))")
 HTML_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|meta|div|!--)", re.I)
+DUMP_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!--[^>]*>\s*)?<posts\b")
 ENTRY_START = re.compile(r"\s*---\n(.*\n){0,5}libraries:")
 NOT_SPACE = re.compile(r"\S")
 
@@ -81,6 +82,15 @@ def read_json(data: Any, hints: Hints) -> list[Thread]:
     raise ValueError("it is JSON, but not a topic, an issue, a question or a notebook")
 
 
+def read_documents(text: str, hints: Hints) -> Iterator[Thread]:
+    count, data = 0, None
+    for data in json_documents(text):
+        count += 1
+        yield from read_json(data, hints)
+    if count == 1:
+        github.refuse_pull_request(data)
+
+
 def read_page(text: str, hints: Hints) -> list[Thread]:
     if len(text) > MAX_PAGE_CHARS:
         raise ValueError(f"the page is over {MAX_PAGE_CHARS >> 20} MiB: copy the thread's text")
@@ -101,12 +111,13 @@ def read_content(text: str, suffix: str, hints: Hints) -> Iterator[Thread]:
     if chat_log.recognises(text):
         yield from chat_log.read(text)
     elif suffix in JSON_SUFFIXES or (JSON_START.match(text) and text.rstrip()[-1] in "]}"):
-        for data in json_documents(text):
-            yield from read_json(data, hints)
+        yield from read_documents(text, hints)
     elif discourse_raw.recognises(text):
         yield from discourse_raw.read(text, hints)
     elif discourse_markdown.recognises(text):
         yield from discourse_markdown.read(text, hints)
+    elif DUMP_START.match(text):
+        raise ValueError("a Posts.xml is read twice, so it must be a file: save it first")
     elif HTML_START.match(text):
         yield from read_page(text, hints)
     else:

@@ -6,7 +6,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from ingest.threads import markup
-from ingest.threads.model import Hints, Post, Thread, key_of
+from ingest.threads.addresses import key_of
+from ingest.threads.model import Hints, Post, Thread
 
 REGULAR_POST = 1
 LIKE = 2
@@ -116,4 +117,4 @@ def read_topic(topic: Topic, site: str | None) -> Thread:
 
 
 def read(data: Any, hints: Hints) -> list[Thread]:
-    return [read_topic(Topic.model_validate(data), hints.site)]
+    return [read_topic(Topic.model_validate(data), hints.forum)]

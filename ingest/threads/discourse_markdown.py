@@ -3,8 +3,9 @@
 import re
 from urllib.parse import unquote
 
+from ingest.threads.addresses import key_of
 from ingest.threads.discourse import BOTS
-from ingest.threads.model import Hints, Post, Thread, digest, key_of
+from ingest.threads.model import Hints, Post, Thread, digest
 
 POST_START = re.compile(r"^[ \t]*<div class=\"post-metadata\">[ \t]*$", re.MULTILINE)
 TITLE = re.compile(r"^# (.+)", re.MULTILINE)
@@ -51,7 +52,7 @@ def read(text: str, hints: Hints) -> list[Thread]:
     head, *parts = POST_START.split(text)
     title, tags = TITLE.search(head), TAGS.search(head)
     address = TOPIC.search(unquote(head.partition("**URL:**")[2]))
-    url = address[0] if address else hints.url
+    url = address[0] if address else hints.thread_url
     posts = [read_post(part, position, url) for position, part in enumerate(parts, 1)]
     names = re.sub(r"\]\([^)]{0,500}\)", "", tags[1]).split(",") if tags else []
     key = key_of(url) if url else digest(head + posts[0].text)

@@ -2,9 +2,10 @@
 
 from bs4 import Tag
 
+from ingest.threads.addresses import key_of, site_of
 from ingest.threads.discourse import BOTS
 from ingest.threads.markup import address, attribute, markdown, number_in, text_of
-from ingest.threads.model import Hints, Post, Thread, digest, key_of, site_of
+from ingest.threads.model import Hints, Post, Thread, digest
 
 POSTS = "div.crawler-post[id^=post_], .topic-post"
 
@@ -35,7 +36,7 @@ def read_post(node: Tag, position: int, url: str | None, accepted: int | None) -
 
 
 def read(page: Tag, hints: Hints) -> list[Thread]:
-    url = (address(page) or hints.url or "").partition("?")[0] or None
+    url = (address(page) or hints.thread_url or "").partition("?")[0] or None
     accepted = number_in(attribute(page, "aside.accepted-answer", "data-post"))
     posts = [read_post(node, n, url, accepted) for n, node in enumerate(page.select(POSTS), 1)]
     title = attribute(page, "meta[property='og:title']", "content")

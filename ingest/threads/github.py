@@ -1,14 +1,17 @@
 """GitHub issues and their comments, from the REST API or from `gh issue view --json`."""
 
+import re
 from typing import Any
 
 from pydantic import AliasChoices, BaseModel, Field
 
-from ingest.threads.model import Hints, Post, Thread, digest, key_of
+from ingest.threads.addresses import key_of
+from ingest.threads.model import Hints, Post, Thread, digest
 
 MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
 APPROVING = ("+1", "hooray", "heart", "rocket", "THUMBS_UP", "HOORAY", "HEART", "ROCKET")
 BOT_ENDINGS = ("[bot]", "-bot", "github-actions", "pytorchmergebot", "pytorchbot")
+PULL_REQUEST_URL = re.compile(r"/pulls?/\d+/?$")  # GitHub's and Gitea's
 
 
 class User(BaseModel):
@@ -71,7 +74,8 @@ class Issue(Comment):
 
     @property
     def is_pull_request(self) -> bool:
-        return "pull_request" in self.model_fields_set or "/pull/" in (self.url or "")
+        # GitHub leaves the key out of an issue, and Gitea sets it to null.
+        return self.pull_request is not None or bool(PULL_REQUEST_URL.search(self.url or ""))
 
 
 def recognises(item: Any) -> bool:
@@ -79,6 +83,12 @@ def recognises(item: Any) -> bool:
         return False
     is_issue = "title" in item and bool({"number", "body", "comments"} & item.keys())
     return is_issue or ("issue_url" in item and "html_url" in item)
+
+
+def refuse_pull_request(item: Any) -> None:
+    """For an item that was asked for by itself. Among others, it is merely left out."""
+    if recognises(item) and "title" in item and Issue.model_validate(item).is_pull_request:
+        raise ValueError("it is a pull request, not an issue")
 
 
 def read_issue(issue: Issue) -> Thread:
@@ -106,5 +116,5 @@ def read(data: Any, hints: Hints) -> list[Thread]:
             comment = Comment.model_validate(item)
             posts = replies.setdefault((comment.url or "").partition("#")[0], [])
             posts.append(comment.post(len(posts) + 2))
-    parts = [(url, posts) for url, posts in replies.items() if "/pull/" not in url]
+    parts = [(url, posts) for url, posts in replies.items() if not PULL_REQUEST_URL.search(url)]
     return threads + [Thread(key_of(url), "", posts, url) for url, posts in parts]

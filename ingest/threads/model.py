@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
+from ingest.threads.addresses import key_of as key_of
+from ingest.threads.addresses import site_of, topic_in
 from kb.paste.environment import read_platforms
 from kb.scrub import scrub
 from kb.terminal import printable
@@ -72,26 +74,22 @@ class Hints:
     def site(self) -> str | None:
         return self.url and site_of(self.url)
 
+    @property
+    def forum(self) -> str | None:
+        """The site, with the folder that a topic's address shows the forum to be in."""
+        topic = topic_in(urlsplit(self.url or "").path)
+        return f"{self.site}{topic['folder']}" if topic else self.site
 
-def site_of(url: str) -> str:
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+    @property
+    def thread_url(self) -> str | None:
+        """None if only the site is given, which many threads share."""
+        parts = urlsplit(self.url or "")
+        return self.url if parts.path.strip("/") or parts.query else None
 
 
 def digest(text: str) -> str:
     """White space is left out, so that a copy saved by another editor is the same text."""
     return hashlib.sha256("".join(text.split()).encode(errors="replace")).hexdigest()[:20]
-
-
-def key_of(url: str) -> str:
-    """One key for the many addresses of a topic, an issue or a question."""
-    parts = urlsplit(url)
-    host = parts.netloc.rpartition("@")[2].lower().removeprefix("www.")
-    if topic := re.search(r"/(?:t|raw)/(?:(?!\d+(?:[/.]|$))[^/]+/)?(\d+)", parts.path):
-        return f"{host}/t/{topic[1]}"
-    if question := re.match(r"/q(?:uestions)?/(\d+)", parts.path):
-        return f"{host}/q/{question[1]}"
-    return f"{host}{parts.path.rstrip('/')}".lower()
 
 
 def merge(old: Thread, new: Thread) -> Thread:

@@ -7,7 +7,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from ingest.threads import markup
-from ingest.threads.model import Hints, Post, Thread, key_of, site_of
+from ingest.threads.addresses import key_of, site_of
+from ingest.threads.model import Hints, Post, Thread
 
 LICENCES = (("2018-05-02", "4.0"), ("2011-04-08", "3.0"), ("", "2.5"))
 

@@ -4,8 +4,9 @@ from urllib.parse import urljoin
 
 from bs4 import Tag
 
+from ingest.threads.addresses import key_of
 from ingest.threads.markup import address, attribute, markdown, number_in, text_of
-from ingest.threads.model import Hints, Post, Thread, digest, key_of
+from ingest.threads.model import Hints, Post, Thread, digest
 from ingest.threads.stackexchange import licence_on
 
 BODY = ".js-post-body, .post-text"
@@ -37,7 +38,7 @@ def read_post(node: Tag, number: int, url: str | None) -> Post:
 
 
 def read(page: Tag, hints: Hints) -> list[Thread]:
-    url = address(page) or hints.url
+    url = address(page) or hints.thread_url
     nodes = page.select("#question[data-questionid], div.answer[data-answerid]")
     posts = [read_post(node, number, url) for number, node in enumerate(nodes, 1)]
     title = text_of(page, "#question-header h1") or ""

@@ -12,6 +12,7 @@ from typing import Any
 
 import httpx
 
+from ingest.threads.fetch.web import NETWORK_ERRORS, Origin, connect, describe, origin_of
 from kb.errors import InputError
 from kb.terminal import tell
 
@@ -28,6 +29,10 @@ RESUME = "run the same command later to resume"
 
 class GaveUp(InputError):
     """The site is down, or asks for a longer wait than is worth sitting through."""
+
+
+class NotFound(InputError):
+    """The site answered with HTTP 404."""
 
 
 @dataclass(frozen=True)
@@ -95,21 +100,23 @@ class Client:
     max_bytes: int = 32 * 2**20
     sleep: Callable[[float], None] = time.sleep
     not_before: dict[str, float] = field(default_factory=dict)
-    http: httpx.Client = field(default_factory=httpx.Client)
+    http: httpx.Client = field(default_factory=connect)
+    logins: dict[Origin, httpx.Auth] = field(default_factory=dict)
 
     def get(self, url: str, authorise: Authorise | None = None) -> Reply:
         name = url.partition("?")[0]
         for attempt in range(1, ATTEMPTS + 1):
             try:
                 reply = self.follow(url, authorise)
-            except httpx.RequestError as error:
-                reason, wait = f"{type(error).__name__}: {error}", 2.0**attempt
+            except NETWORK_ERRORS as error:
+                reason, wait = describe(error), 2.0**attempt
             else:
                 if reply.status == httpx.codes.OK:
                     return reply
                 reason, asked = reply.reason, wait_asked(reply, attempt)
                 if asked is None:
-                    raise InputError(f"{name}: {reason}")
+                    refusal = NotFound if reply.status == httpx.codes.NOT_FOUND else InputError
+                    raise refusal(f"{name}: {reason}")
                 wait = max(asked, 0)
             if wait > MAX_WAIT:
                 raise GaveUp(f"{name}: {reason}; it asks for {wait / 60:.0f} minutes: {RESUME}")
@@ -147,7 +154,7 @@ class Client:
         if (wait := self.not_before.get(url.host, 0) - time.monotonic()) > 0:
             self.sleep(wait)
         self.hold_off(str(url), PAUSE)
-        response = self.http.send(request, stream=True)
+        response = self.http.send(request, stream=True, auth=self.logins.get(origin_of(url)))
         try:
             body = self.read(response, str(url).partition("?")[0])
         finally:

@@ -6,9 +6,10 @@ from typing import Any
 
 import httpx
 
+from ingest.threads.fetch import issue_filters
 from ingest.threads.fetch.client import Client
 from ingest.threads.fetch.listing import Listed, Scope
-from ingest.threads.github import Comment, Issue, read_issue
+from ingest.threads.github import Comment, Issue, read_issue, refuse_pull_request
 from ingest.threads.model import Thread
 
 MAX_PAGES = 1000
@@ -40,16 +41,14 @@ def with_comments(client: Client, url: str, issue: Issue) -> Thread:
 
 def issue(client: Client, url: str) -> Thread:
     reply = client.get(url, authorise)
+    refuse_pull_request(reply.fields)
     found = Issue.model_validate(reply.json())
-    if found.is_pull_request:
-        raise ValueError("it is a pull request, not an issue")
     return with_comments(client, reply.url, found)  # a transferred issue has a new address
 
 
-def issues(client: Client, url: str, labels: str | None, scope: Scope) -> Iterator[Listed]:
-    query = {"state": "all", "sort": "updated", "per_page": "100"}  # the fixes are in closed ones
-    query |= {"since": f"{scope.since}T00:00:00Z"} if scope.since else {}
-    query |= {"labels": labels} if labels else {}
+def issues(client: Client, listing: httpx.URL, scope: Scope) -> Iterator[Listed]:
+    url = str(listing.copy_with(query=None, fragment=None)).rstrip("/")
+    query = issue_filters.parameters(listing, scope.since)
     for item in paged(client, str(httpx.URL(url, params=query))):
         found = Issue.model_validate(item)
         if not found.is_pull_request:

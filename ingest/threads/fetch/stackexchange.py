@@ -35,3 +35,12 @@ def questions(client: Client, url: str, site: str) -> list[Thread]:
     if any(item.answer_count for item in items):
         items += paged(client, f"{url}/answers", site)
     return read_items(items, None)
+
+
+def answered(client: Client, api: str, answer_ids: str, site: str) -> list[Thread]:
+    """The whole threads that these answers are in."""
+    answers = paged(client, f"{api}/answers/{answer_ids}", site)
+    ids = ";".join(dict.fromkeys(str(answer.question_id) for answer in answers))
+    if not ids:
+        raise ValueError(f"{site} has no such answer")
+    return questions(client, f"{api}/questions/{ids}", site)
