@@ -1,4 +1,5 @@
 import json
+import re
 import string
 import uuid
 
@@ -35,6 +36,8 @@ NAMED = [
     "db:\n  password: §\n  port: 5432",
     "- name: WANDB_API_KEY\n  value: §",
     '{"client_secret": "§"}',
+    'password = """§"""',
+    "!ngrok authtoken §",
     "api_key: str = '§'",
     "api_key = (\n    '§'\n)",
     "│ password = “§” │",
@@ -118,6 +121,11 @@ def test_the_pattern_for_addresses_keeps_the_host():
         assert hidden == f"can't read https://{TOKEN}@site.example/a@b"
 
 
+@pytest.mark.parametrize("form", ["export VENDOR_TOKEN=§", "my password is §", "login(token='§§')"])
+def test_a_short_secret_is_known_by_its_digits(form):
+    assert scrub(form.replace("§", PASSWORDS[1] + "a")) == re.sub("§+", TOKEN, form)
+
+
 def test_a_password_of_several_words():
     assert (
         scrub("  password: " + "tulip garden gate\n  port: 1") == f"  password: {TOKEN}\n  port: 1"
@@ -181,6 +189,7 @@ def test_hashes_stay():
         text = f"""\
 from_pretrained(name, token=True, revision="{commit}")
 pip install git+https://github.com/huggingface/transformers@{commit}
+https://github.com/ORG/Fine-tuning-LLMs/blob/{commit}/REFT_with_Phi_3.ipynb
 ~/.cache/huggingface/hub/models--Qwen--Qwen2.5-7B/snapshots/{commit}/tokenizer.json
 KeyError: '{commit}', Expected sha256 {checksum}, cache_key={checksum}
 Invalid token (Request ID: Root=1-6-{made(24, HEX, seed)};{uuid.UUID(made(32, HEX, seed))})
@@ -202,6 +211,7 @@ Invalid token (Request ID: Root=1-6-{made(24, HEX, seed)};{uuid.UUID(made(32, HE
         "?warn@c10@@YAXAEBVWarning@1@@Z",
         "OpenAI(api_key=api_key, password=args.password, secret=None)",
         'api_key = os.environ["API_KEY"]\npassword = getpass("Your password: ")',
+        "secret_key=hashlib.sha256(text); TEXT_KEY = 'sentence1'; how to set secret keys",
         "def connect(password: str, api_key: Optional[str] = None):",
         "export HF_TOKEN=$MY_TOKEN; hf auth login --token <your token>; HF_TOKEN=hf_xxx",
         "usage: a.py [--password PASSWORD]\nerror: argument --api_key: expected one argument",

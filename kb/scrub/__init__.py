@@ -21,9 +21,9 @@ def scrub_together(texts: Iterable[str]) -> list[str]:
     """A secret or a user name that is recognised in one of the texts is hidden in all of them."""
     scrubbed: list[str] = []
     placeholders: dict[str, str] = {}
-    for text in texts:
-        text, secrets = hide_credentials(without_colour(text))
-        text, names = hide_people(text)
+    for original in map(without_colour, texts):
+        text, secrets = hide_credentials(original)
+        text, names = hide_people(text, original)
         placeholders |= dict.fromkeys(secrets, TOKEN) | dict.fromkeys(names, USER)
         scrubbed.append(text)
     return hide_repeats(scrubbed, placeholders)

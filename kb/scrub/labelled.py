@@ -21,6 +21,7 @@ QUOTE = r"""(?:\\{0,3}["'`“”‘’]|&quot;|&\#39;)"""
 # What follows one of these names is a secret, however it looks.
 SECRET_NAME = rf"""(?:
     pass(?:word|wd|phrase|code) | pw(?<=_pw) | pwd(?<=[_;-]pwd) | secret | token(?<=--token)
+  | pass(?<=--pass)
   | {after_one_of("db sql pg redis mongo ssh ftp smtp mail proxy user admin root", "pass")}
   | {after_one_of("api access secret private account license wandb kaggle openai", "key")}
   | {after_one_of("api auth access refresh session bearer hf hub face gh bot", "token")}
@@ -34,7 +35,8 @@ VAGUE_NAME = r"""(?:
 ASSIGNED = rf"""{QUOTE}?\]?(?::\ ?(?:str|optional\[str\]|str\ \|\ none)(?=\ ?=))?
     [ \t]{{0,40}}+(?::=|=>|=(?!=)|:(?!:)|%3d)[ \t]{{0,40}}+"""
 VALUE = rf"""(?:
-    (?:\(\s{{0,40}})?[rbf]?(?P<quote>{QUOTE})(?!\s|[),]+(?:\s|$))  # not the end of a prompt
+    (?:\(\s{{0,40}})?[rbf]?(?:{QUOTE}{{2}}(?={QUOTE}))?
+    (?P<quote>{QUOTE})(?!\s|[),]{{1,3}}(?:\s|$))  # not the end of a prompt
     (?P<quoted>(?:(?!(?P=quote)|[”’])(?:\\.|[^\n])){{1,300}}+)
   | (?P<bare>(?!{QUOTE})(?:(?![&;]\w{{1,40}}=|\\[nr"])\S){{1,300}}+)
 )"""
@@ -46,7 +48,9 @@ BEFORE_A_SECRET = [
       | {QUOTE}?,?\s{{1,40}}{QUOTE}?value{QUOTE}?:\          # Kubernetes
     )""",
     rf"--(?!-)[\w-]{{0,40}}?{SECRET_NAME}(?:{NEXT_ARGUMENT}|[ \t]{{1,8}}+(?:\\\n\s{{0,40}})?(?!-))",
-    rf"(?:env|set(?:x|\ -[gxu]{{1,3}})?|config)\ [\w.]{{0,40}}?{SECRET_NAME}\ {{1,8}}+(?!=)",
+    rf"""(?:env|set(?:x|\ -[gxu]{{1,3}})?|config|ngrok)\ (?!secret\ )
+        [\w.]{{0,40}}?{SECRET_NAME}\ {{1,8}}+(?!=)""",
+    r"password\ (?:is|was):?\ (?=[a-z]{0,40}+[\d!@$_]\S)",
     rf"(?:setdefault|env|environ\.get)\({QUOTE}\w{{0,40}}?{SECRET_NAME}{NEXT_ARGUMENT}",
     r"login\ \S{1,100}\s{1,20}password\ (?!=)",  # .netrc
     r"wandb\ login(?:\ --host[ =]\S{1,200}|\ --[\w-]{1,20}){0,5}+\ (?=\S{8})",
@@ -78,6 +82,12 @@ ALWAYS_SECRET = [
 VAGUELY_NAMED = re.compile(
     rf"{VAGUE_NAME}(?:{ASSIGNED}|\(|\ ){QUOTE}?(?P<secret>[\w+/%~.-]{{11,}}[\w+/]=*)", re.VERBOSE
 )
+# Such a name in capitals is a variable of the environment, so a shorter value will do.
+IN_THE_ENVIRONMENT = re.compile(
+    rf"""_(?:KEY|TOKEN|PASS){ASSIGNED}{QUOTE}?
+        (?P<secret>(?=[\w-]{{0,40}}?(?:[A-Za-z]\d\d|\d\d[A-Za-z]))[\w-]{{8,300}}+)(?![.(\[])""",
+    re.VERBOSE,
+)
 # Many keys are plain hexadecimal or a UUID, like a commit: only the words before them can tell.
 LIKE_A_HASH = re.compile(
     r"(?<![\w/\\@.-])[0-9a-f]{8}(?:[0-9a-f]{24,120}|(?:-[0-9a-f]{4}){4}[0-9a-f]{8})(?![\w/])"
@@ -95,7 +105,8 @@ STAND_IN = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 CODE_OR_PROSE = re.compile(
-    r"""[a-z_][a-z_.]*[(\[](?:["'a-z_)\]]|$) | (?:self|args|cfg|config|settings|opt|os)\.[a-z_]
+    r"""(?:[a-z_]+|[a-z_]+\.[\w.]+)[(\[](?:["'a-z_)\]]|$)
+      | (?:self|args|cfg|config|settings|opt|os)\.[a-z_]
       | [<{\[] | \$[({] | (?:str|bool|bytes|is|are|was|and|or|to|in|if|for|from|with|the|a|an|not
       | no|must|expected|required|invalid|missing|please|argument|option|flag)\W?$""",
     re.IGNORECASE | re.VERBOSE,
@@ -126,7 +137,7 @@ def named_secret(text: str, found: re.Match[str]) -> Span | None:
 def looks_like_a_secret(value: str) -> bool:
     """`end_of_text_marker` and `layer4.conv12.weight` are code. A secret has a long jumble."""
     return any(
-        len(re.findall(r"\d[A-Za-z]", run)) > 1 or is_random(run)
+        (sum(map(str.isdigit, run)) > 1 and not run.isdigit()) or is_random(run)
         for run in re.findall(r"[A-Za-z0-9]{12,}", value)
     )
 
@@ -140,6 +151,7 @@ def secrets_in(text: str) -> Iterator[Span]:
     for found in VAGUELY_NAMED.finditer(lower):
         if looks_like_a_secret(text[found.start("secret") : found.end()]):
             yield found.span("secret")
+    yield from (found.span("secret") for found in IN_THE_ENVIRONMENT.finditer(text))
     for found in LIKE_A_HASH.finditer(lower):
         if ENDS_NEAR_A_NAME.search(lower, max(0, found.start() - NEAR_CHARS), found.start()):
             yield found.span()

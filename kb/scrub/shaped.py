@@ -38,7 +38,8 @@ RUNS = [
 NOT_SECRET = re.compile(
     # Mangled C++ symbols: GCC's, the same after Markdown has eaten the underscore, and MSVC's.
     r"_Z(?<![^\W_]_Z)[A-Z\d]\w+|ZN(?<![^\W_]ZN)K?(?:3c10|2at|5torch|St\d)\w+|\?\w{1,200}+@[\w@?$]+"
-    r"|(?i:sha-?\d{1,3}|md5|checksum|integrity|etag)[\"']?[-=:] ?[\"']?[\w+/-]+"
+    r"|\b[a-z0-9]{32,}+\b"  # a hash in a path would make the whole path look random
+    r"|(?i:sha-?\d{1,3}|md5|checksum|integrity|etag|request id)[\"']?[-=:] ?[\"']?[\w+/-]+"
 )
 # For each letter, those that commonly follow it: the 220 commonest pairs in the entries' words.
 FOLLOWERS = """
