@@ -305,6 +305,11 @@ def test_a_dump_is_read_in_its_encoding(encoding):
     assert ingest(save("Posts.xml", text.encode(encoding))).rows[1]["title"] == "Déjà vu"
 
 
+def test_a_post_that_is_nested_too_deeply_for_markdown_keeps_its_text():
+    done = ingest(save("Posts.xml", dump_with("&lt;div>" * 1000 + ERROR)))
+    assert (done.code, [row["error"] for row in done.rows]) == (0, [None, ERROR, None])
+
+
 def test_only_pull_requests_count_as_such():
     in_a_repository_named_pull = made.rest_issue(html_url="https://github.example/o/pull/issues/1")
     issues = [in_a_repository_named_pull, made.rest_issue(pull_request=None)]

@@ -24,7 +24,10 @@ def markdown(body: Tag | None) -> str:
         noise.extract()
     for link in body.select("a.mention, a.anchor"):
         link.unwrap()
-    text = CONVERTER.convert_soup(body)
+    try:
+        text = CONVERTER.convert_soup(body)
+    except RecursionError:  # one post with hundreds of unclosed tags must not end a whole dump
+        text = body.get_text()
     return "\n".join(line.rstrip() for line in text.split("\n")).strip("\n")
 
 
