@@ -36,12 +36,13 @@ jobs:
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: pip install -e . uv
       - name: Install the newest releases, apart from knownfix
+        # No torchvision: the newest era has none, so there is no record to compare with.
         run: |
           python -m venv "$RUNNER_TEMP/newest"
           uv pip install --python "$RUNNER_TEMP/newest" --torch-backend cpu \
-            torch torchvision transformers accelerate diffusers datasets peft trl lightning \
+            torch transformers accelerate diffusers datasets peft trl lightning \
             scipy scikit-learn sentencepiece
-      - name: Hold every entry to its claim
+      - name: Hold every entry to its newest record
         run: |
           kb verify --check --python "$RUNNER_TEMP/newest" --shard "$SHARD" \
             | sed 's/^/    /' | tee -a "$GITHUB_STEP_SUMMARY"

@@ -134,9 +134,9 @@ def keep(trial: "Trial") -> dict[str, Any]:
 
 
 def compare(trial: "Trial") -> dict[str, Any]:
-    from ingest.drift import drift
+    from ingest.drift import drift, is_unclaimed
 
-    return {**row_for(trial), "differs": drift(trial)}
+    return {**row_for(trial), "differs": drift(trial), "unclaimed": is_unclaimed(trial)}
 
 
 def describe(row: dict[str, Any], trial: "Trial | None") -> str:
@@ -161,6 +161,8 @@ def report_drift(rows: list[dict[str, Any]]) -> bool:
     differing = sum(bool(row["differs"]) for row in rows)
     skipped = sum("hash" not in row for row in rows)
     tell(f"{len(rows) - skipped} outcomes rerun, {differing} differ; {skipped} can't be run here")
+    if unclaimed := sum(row["unclaimed"] for row in rows):
+        tell(f"{unclaimed} were not compared, as their entries say nothing about these versions")
     return not differing
 
 
