@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 import yaml
 from ingesting import Reply, serving
+from made_entries import write_entry
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGE = (ROOT / "CONTRIBUTING.md").read_text(encoding="utf-8")
@@ -71,6 +72,37 @@ def test_workflows_can_only_read(path):
     assert "secrets." not in text
     assert "pull_request_target" not in text
     assert text.count("persist-credentials: false") == text.count("actions/checkout")
+
+
+def test_a_workflow_runs_the_tests_and_the_other_checks_on_pull_requests():
+    workflow = yaml.safe_load((ROOT / ".github/workflows/tests.yml").read_text())
+    commands = [step.get("run", "") for job in workflow["jobs"].values() for step in job["steps"]]
+    assert "pull_request" in workflow[True]  # YAML reads `on` as true
+    for check in ("scripts/test", "mypy", "ruff check", "check-wheel lowest"):
+        assert any(check in command for command in commands)
+
+
+def test_a_pull_request_is_charged_only_with_its_own_entries(kb, folder):
+    def git(*arguments):
+        author = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+        subprocess.run(["git", "-C", folder, *author, *arguments], check=True, capture_output=True)
+
+    def commit_entry(name):
+        write_entry(folder, name)
+        git("add", ".")
+        git("commit", "-m", f"Add {name}")
+
+    git("init", "--initial-branch", "main")
+    commit_entry("old")
+    git("switch", "--create", "pull")
+    commit_entry("proposed")
+    git("switch", "main")
+    commit_entry("merged-meanwhile")
+    git("merge", "--no-edit", "pull")  # what GitHub checks out
+
+    base = yaml.safe_load((ROOT / ".github/workflows/pull-request.yml").read_text())["env"]["BASE"]
+    done = kb("verify", "--changed", "--base", base, "--python", sys.executable, "--json")
+    assert [row["id"] for row in json.loads(done.stdout)] == ["proposed"]
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint")

@@ -15,7 +15,9 @@ defaults:
     shell: bash
 
 env:
-  BASE: ${{ github.event.pull_request.base.sha }}
+  # The checkout is a merge into today's base branch. The event's base commit may be older, and
+  # the changes that others made since would count as this pull request's.
+  BASE: HEAD^1
 
 jobs:
   lint:
@@ -28,9 +30,8 @@ jobs:
       - uses: actions/setup-python@e797f83bcb11b83ae66e0230d6156d7c80228e7c # v6.0.0
         with:
           python-version: "3.12"
-      - run: pip install -e '.[dev]'
+      - run: pip install -e .
       - run: kb lint
-      - run: ruff check && ruff format --check
 
   prove:
     runs-on: ubuntu-24.04
@@ -39,7 +40,7 @@ jobs:
       - uses: actions/checkout@08c6903cd8c0fde910a37f88322edcfb5dd907a8 # v5.0.0
         with:
           persist-credentials: false
-          fetch-depth: 0
+          fetch-depth: 2
       - uses: actions/setup-python@e797f83bcb11b83ae66e0230d6156d7c80228e7c # v6.0.0
         with:
           python-version: "3.12"
@@ -68,7 +69,7 @@ jobs:
       - uses: actions/checkout@08c6903cd8c0fde910a37f88322edcfb5dd907a8 # v5.0.0
         with:
           persist-credentials: false
-          fetch-depth: 0
+          fetch-depth: 2
       - uses: actions/setup-python@e797f83bcb11b83ae66e0230d6156d7c80228e7c # v6.0.0
         with:
           python-version: "3.12"
