@@ -22,6 +22,7 @@ class State(BaseModel, frozen=True):
     versions: dict[str, str] = {}  # said after the paste
     ruled_out: list[str] = []
     confirmed: str | None = None
+    private: bool = False  # its page says that nothing is kept, whatever the server does by now
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ def respond(base: KnowledgeBase, state: State, message: str) -> Turn:
     """Raises `InputError` for a message that can't be searched."""
     paste = read_paste(message)
     if not paste.text.strip():
-        base.search(message)  # it says what is wrong
+        return Turn(state, base.search(message).missing or "")
     intent = intent_of(paste)
     if intent != "error" and paste.versions:
         state = state.model_copy(update={"versions": {**state.versions, **paste.versions}})
@@ -117,7 +118,7 @@ def respond(base: KnowledgeBase, state: State, message: str) -> Turn:
     if intent in ("error", "words"):
         # Versions that were told before any error are meant for the first one.
         versions = {} if state.text else {**state.versions, **paste.versions}
-        return present(base, State(text=paste.text, versions=versions))
+        return present(base, State(text=paste.source, versions=versions))
     if not now.causes:
         return Turn(state, "I have no cause in hand. Paste an error, or describe what goes wrong.")
     return follow_up(base, now, intent)

@@ -15,7 +15,9 @@ BRIEF = ("id", "title", "proof", "applies", "why", "cause", "check", "fix", "cha
 
 def build_server(base: KnowledgeBase) -> MCPServer:
     server = MCPServer(
-        "knownfix", instructions="Known PyTorch and Hugging Face errors, with fixes."
+        "knownfix",
+        instructions="Known PyTorch and Hugging Face errors, with fixes.",
+        log_level="WARNING",
     )
 
     @server.tool(annotations=READ_ONLY)

@@ -51,11 +51,18 @@ def without(base: KnowledgeBase, numbers: set[int]) -> KnowledgeBase:
     def templates_for(words: Iterable[str]) -> list[tuple[str, int]]:
         return [row for row in index.catalogue.templates_for(words) if row[1] not in numbers]
 
-    kept = {"card": index.catalogue.card, "rarities": index.catalogue.rarities}
+    def endings_among(sentences: Iterable[str]) -> list[tuple[str, int]]:
+        return [row for row in index.catalogue.endings_among(sentences) if row[1] not in numbers]
+
+    kept = {
+        "endings_among": endings_among,
+        "card": index.catalogue.card,
+        "rarities": index.catalogue.rarities,
+    }
     smaller: Any = SimpleNamespace(
         catalogue=SimpleNamespace(templates_for=templates_for, **kept),
         keywords=hide(index.keywords),
         meanings=hide(index.meanings),
-        model_trouble=index.model_trouble,
+        why_no_meanings=index.why_no_meanings,
     )
     return KnowledgeBase(smaller)

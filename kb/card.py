@@ -54,6 +54,7 @@ class Card:
     frequency: str = "common"
     general: bool = False
     harmless: bool = False
+    endings: list[str] = field(default_factory=list)  # what its runs printed after the message
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Card":

@@ -1,46 +1,55 @@
 """Read text as people save it, and write files whole or not at all."""
 
-import codecs
 import os
+import re
 from pathlib import Path
 
 from kb.errors import InputError
 
 MAX_INPUT_BYTES = 64 * 2**20
-BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
 SNIFFED = 4096
-TEXT_CONTROLS = "\t\n\r\f\b\a\x1b"
+SAMPLE_BYTES = 2**20
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
+UNREADABLE = re.compile("[\x00-\x06\x0b\x0e-\x1a\x1c-\x1f\ue000-\uf8ff]")
+# A log that was emptied while its writer ran has a hole of NUL bytes. Fours keep UTF-32 in step.
+HOLE = re.compile(b"\0" * 512 + rb"(?:\0{4})*+")
+
+
+def ascii_share(text: str) -> float:
+    return (len(text.encode("ascii", "ignore")) - text.count("\0")) / max(len(text), 1)
 
 
 def guess_encoding(data: bytes) -> str:
-    for mark, encoding in BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    start = data[:SNIFFED]
-    for encoding, high_bytes in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
-        if high_bytes.count(0) > 0.7 * len(high_bytes) and start.count(0) < 0.6 * len(start):
-            return encoding
-    # A few bad bytes in UTF-8 are a cut or mixed log. Only bad ones mean a Windows code page.
-    text = data.decode("utf-8", "replace")
-    bad = text.count("\ufffd")
-    good = len(text) - len(text.encode("ascii", "ignore")) - bad
-    return "cp1252" if bad > good else "utf-8"
+    """Of the readings that are possible, the one in which an error message would be legible."""
+    from charset_normalizer import from_bytes
+
+    # The library rules out an encoding for half a character, which is how a cut log starts or ends.
+    sample = data[:SAMPLE_BYTES].lstrip(bytes(range(128, 192))).rstrip(bytes(range(128, 256)))
+    sample += bytes(-len(sample) % 4)
+    # Colour codes and progress bars look like a wrong encoding to it, so no text is too messy.
+    options = {"threshold": 100, "steps": 1, "chunk_size": 64, "preemptive_behaviour": False}
+    readings = from_bytes(sample, cp_isolation=ENCODINGS, **options)  # type: ignore[arg-type]
+    best = max(readings, key=lambda r: (ascii_share(str(r)), -ENCODINGS.index(r.encoding)))
+    return "utf_8_sig" if best.encoding == "utf_8" else best.encoding
+
+
+def is_binary(text: str) -> bool:
+    start = text[:SNIFFED]
+    unreadable = len(UNREADABLE.findall(start))
+    return unreadable > 0.02 * len(start) + 1 or 0 < len(start) == unreadable
+
+
+def without_holes(data: bytes) -> bytes:
+    return HOLE.sub(b"", data)
 
 
 def decode(data: bytes, name: str) -> str:
-    """Text from UTF-8, UTF-16 or Windows-1252, with `\\n` line ends."""
+    """Text from UTF-8, UTF-16, UTF-32 or a Western code page, with `\\n` line ends."""
     if len(data) > MAX_INPUT_BYTES:
         raise InputError(f"{name} is over {MAX_INPUT_BYTES >> 20} MiB: give the part that matters")
-    text = data.decode(guess_encoding(data), "replace")
-    start = text[:SNIFFED]
-    controls = sum(char < " " and char not in TEXT_CONTROLS for char in start)
-    if controls > 0.02 * len(start) + 1 or (start and controls == len(start)):
+    content = without_holes(data)
+    text = content.decode(guess_encoding(content), "replace").lstrip("\0")
+    if is_binary(text) or (data and not data.strip(b"\0")):
         raise InputError(f"{name} is a binary file, not text")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

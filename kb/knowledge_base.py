@@ -15,9 +15,12 @@ from kb.paste import read_paste
 from kb.paste.notebook import notebook_text
 from kb.places import entry_folders
 from kb.terminal import tell
+from kb.versions import library_name, stated_version
 
 NO_TEXT = "there is nothing to search for: give the error, or describe it"
 NO_OUTPUTS = "the notebook has no outputs: run the failing cell and save it again"
+NO_FAILURE = "No cell of this notebook failed. To ask about a warning or an odd result, paste it."
+NOT_A_VERSION = "The version given for {} is not a release's number, so it was not used."
 
 
 class KnowledgeBase:
@@ -28,14 +31,22 @@ class KnowledgeBase:
 
     @classmethod
     def open(
-        cls, entries: Iterable[str | Path] | None = None, model: str | None = None
+        cls,
+        entries: Iterable[str | Path] | None = None,
+        model: str | None = None,
+        background: bool = False,
     ) -> "KnowledgeBase":
-        """The shipped entries, and those in the folders `entries`. `model` needs an extra."""
+        """The shipped entries, and those in the folders `entries`. `model` needs an extra.
+
+        With `background`, the entries are embedded while searches go on.
+        """
         catalogue = Catalogue.from_folders(entry_folders(map(Path, entries or ())))
         for warning in catalogue.warnings:
             tell(f"warning: {warning}")
         index = Index(catalogue, model)
-        if model:
+        if background:
+            index.load_in_background()
+        elif model:
             index.load_meanings()  # a model that was asked for must not fail unnoticed
         return cls(index)
 
@@ -53,11 +64,15 @@ class KnowledgeBase:
             )
         paste = read_paste(text)
         if not paste.text.strip():
-            raise InputError(NO_OUTPUTS if notebook_text(text) is not None else NO_TEXT)
-        known = {**paste.versions, **(versions or {})}
-        return diagnose(
-            self.index, replace(paste, versions=known, python=python or paste.python), use_model
-        )
+            if outputs := notebook_text(text):
+                return Answer("none", missing=NO_FAILURE)
+            raise InputError(NO_TEXT if outputs is None else NO_OUTPUTS)
+        given = {library_name(name): stated_version(v) for name, v in (versions or {}).items()}
+        known = {name: version for name, version in (paste.versions | given).items() if version}
+        paste = replace(paste, versions=known, python=python or paste.python)
+        answer = diagnose(self.index, paste, use_model)
+        unusable = [NOT_A_VERSION.format(name[:50]) for name in given if name not in known]
+        return replace(answer, notes=[*answer.notes, *unusable])
 
     def card(self, entry_id: str) -> Card:
         return self.index.catalogue.card_named(entry_id)

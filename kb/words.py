@@ -11,6 +11,8 @@ MINUS = re.compile(r"(?<=[ (\[=,:])-(?=\d)")
 JOINERS = re.compile(r"[._]+")
 WORD = re.compile(r"[a-z0-9]+")
 ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|(?<!s)s|ly)$")
+SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s|\n")
+TELLING_WORDS = 10
 SELF_SUFFICIENT_WORDS = 4  # a shorter message means little without its exception's name
 SMALL_WORDS = """
 a an and any are as at be been but by can could do does for from get gets getting give gives got
@@ -35,6 +37,12 @@ def joined(text: str) -> str:
 def flat(text: str) -> str:
     """As `joined`, character for character, but with spaces only."""
     return f" {' '.join(WORD.findall(spelt_out(text)))} "
+
+
+def sentence_ends(text: str) -> list[str]:
+    """The last words of each long sentence: enough to say which message they are from."""
+    sentences = (flat(sentence).split() for sentence in SENTENCE_BREAK.split(text))
+    return [" ".join(words[-TELLING_WORDS:]) for words in sentences if len(words) >= TELLING_WORDS]
 
 
 def stem(word: str) -> str:

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from kb import KnowledgeBase
+from kb.index.model_files import model_files
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -20,6 +21,12 @@ def scratch_cache(tmp_path_factory):
     os.environ.setdefault("KB_CACHE", str(tmp_path_factory.mktemp("cache")))
     for name in ("KB_ENTRIES", "KB_EXTRA_ENTRIES", "KB_MODEL"):
         os.environ.pop(name, None)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cached_model():
+    """A search would not wait for a slow Hub."""
+    model_files(patient=True)
 
 
 @pytest.fixture(scope="session")

@@ -11,4 +11,4 @@ def command(entries: ExtraEntries = None, model: Model = None) -> None:
     from bot.mcp_server import build_server
     from kb import KnowledgeBase
 
-    build_server(KnowledgeBase.open(entries, model)).run()
+    build_server(KnowledgeBase.open(entries, model, background=True)).run()

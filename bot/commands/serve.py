@@ -1,11 +1,14 @@
 import ipaddress
 import os
 import socket
+import subprocess
+import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
+import knownfix_launcher
 from kb.commands.options import ExtraEntries, Model
 from kb.errors import InputError
 from kb.terminal import tell
@@ -32,17 +35,22 @@ def command(
         raise InputError("--login takes USER:PASSWORD")
     feedback = FeedbackLog.from_path(log)
     with listen(host, port) as listener:
-        base = KnowledgeBase.open(entries, model)
-        if base.index.meanings is None and base.index.model_trouble:
-            tell(f"warning: searching without the model ({base.index.model_trouble})")
-        from bot.server import build_app, serve
-
+        with reading_entries(entries or []):
+            from bot.server import build_app, serve
+        base = KnowledgeBase.open(entries, model, background=True)
         app = build_app(base, feedback, login)
         address, port = listener.getsockname()[:2]
         if not login and not ipaddress.ip_address(address).is_loopback:
             tell("warning: anyone who can reach this port can use it; --login asks for a password")
         tell(f"serving on http://{f'[{host}]' if ':' in host else host}:{port}/")
         serve(app, listener)
+
+
+def reading_entries(folders: list[Path]) -> subprocess.Popen[bytes]:
+    """The first reading takes as long as Gradio's import, so another process does it meanwhile."""
+    options = [f"--entries={folder}" for folder in folders]
+    command = [sys.executable, "-P", knownfix_launcher.__file__, "list", *options]
+    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -39,7 +39,7 @@ def command(
 
     if sum(map(bool, (text, file, batch))) > 1:
         raise InputError("give only one of TEXT, --file and --batch")
-    content = read_input(text or [], file or batch)
+    content = read_batch(batch) if batch else read_input(text or [], file)
     versions = None
     if python:
         from kb.interpreter import find_python, installed_versions
@@ -61,11 +61,22 @@ def command(
 
 
 def read_input(words: list[str], file: Path | None) -> str:
+    from kb.paste.stream import read_stream
+
+    if file and file.is_fifo():  # as from `--file <(python train.py 2>&1)`
+        with file.open("rb") as pipe:
+            return read_stream(pipe, str(file))
     if file and str(file) != "-":
         return read_text(file)
     if file or words == ["-"] or (not words and not sys.stdin.isatty()):
-        return decode(sys.stdin.buffer.read(MAX_INPUT_BYTES + 1), "standard input")
+        return read_stream(sys.stdin.buffer, "standard input")
     return " ".join(words)
+
+
+def read_batch(file: Path) -> str:
+    if str(file) == "-":
+        return decode(sys.stdin.buffer.read(MAX_INPUT_BYTES + 1), "standard input")
+    return read_text(file)
 
 
 def batch_texts(content: str, path: Path) -> list[str]:

@@ -3,16 +3,13 @@
 from collections.abc import Mapping
 
 from kb.card import Applies, Card, Run
-from kb.versions import is_affected, release
-
-
-def is_nightly(version: str) -> bool:
-    return "dev" in version or "a0" in version
+from kb.versions import is_affected, is_nightly, release, stated_version
 
 
 def is_same(theirs: str, ours: str) -> bool:
     """Someone who says 2.3 has named the 2.3.1 that was run. A nightly was never run."""
-    return not is_nightly(theirs) and f"{release(ours)}.".startswith(f"{release(theirs)}.")
+    is_a_release = stated_version(theirs) is not None and not is_nightly(theirs)
+    return is_a_release and f"{release(ours)}.".startswith(f"{release(theirs)}.")
 
 
 def known_libraries(card: Card, versions: Mapping[str, str]) -> list[str]:

@@ -1,5 +1,6 @@
 """Look for the paste's error, cheapest way first: a known message never waits for a model."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from kb.index import Index
 from kb.paste.model import Paste
 from kb.signals import is_a
 from kb.template import split_exception
+from kb.words import sentence_ends
 
 CANDIDATES = 30
 QUERY_CHARS = 600
@@ -32,6 +34,7 @@ class Stages:
         self.index = index
         self.paste = paste
         self.use_model = use_model
+        self.lacked_the_model = False
         self.raised = any(passage.role == "decisive" for passage in paste.passages)
         self.query = (paste.error or paste.prose or paste.text)[:QUERY_CHARS]
 
@@ -62,7 +65,22 @@ class Stages:
 
     def by_message(self) -> Iterator[list[Hit]]:
         """Entries whose message is in the paste word for word."""
-        yield from self.exact("decisive", "related") if self.raised else self.exact("loose", "code")
+        if self.raised:
+            yield from self.exact("decisive", "related")
+            return
+        found = list(self.exact("loose", "code"))
+        yield from ([hit for hit in hits if not hit.card.harmless] for hits in found)
+        yield self.by_ending()
+        # Below a traceback that was cut short, a harmless warning is not the trouble.
+        yield from found if not self.paste.frames else []
+
+    def by_ending(self) -> list[Hit]:
+        catalogue, prose = self.index.catalogue, self.paste.prose
+        rows = catalogue.endings_among(sentence_ends(prose))
+        counts = Counter(number for _, number in rows)
+        most, why = max(counts.values(), default=1), "the end of its message matched"
+        sentences = {number: sentence for sentence, number in rows}
+        return [Hit(catalogue.card(n), counts[n] / most, why, sentences[n], prose) for n in counts]
 
     def by_likeness(self) -> Iterator[list[Hit]]:
         from kb.diagnose.fragment import fragment_hits, is_fragment
@@ -71,7 +89,7 @@ class Stages:
         if self.raised:
             yield from self.near(self.query)
             yield from self.exact("other", "loose")
-            yield from self.near(*paste.others[:OTHER_ERRORS])
+            yield from self.near(*[o for o in paste.others if o not in paste.caught][:OTHER_ERRORS])
         else:
             lines = [line for line in paste.prose.split("\n") if len(line.split()) > 2]
             if not is_fragment(paste.text):
@@ -86,7 +104,10 @@ class Stages:
     @cached_property
     def cosines(self) -> dict[int, float]:
         # For an error's own text, keywords rank as well as the model does, and need no wait.
-        meanings = self.index.meanings if self.use_model and not self.raised else None
+        if self.raised or not self.use_model:
+            return {}
+        meanings = self.index.meanings
+        self.lacked_the_model = meanings is None and bool(self.index.why_no_meanings)
         return meanings.search(self.query, CANDIDATES) if meanings else {}
 
     @cached_property

@@ -15,7 +15,7 @@ from kb.signals import is_a
 from kb.words import flat
 
 MOST_RESULTS = 5
-NO_MODEL = "The search model is not available ({}), so only messages and keywords were compared."
+WAS_CAUGHT = "The program logged another error and went on. This is about the one that ended it."
 ABOUT_ANOTHER_ERROR = "No entry fits the first error in the paste; this answer is about another."
 
 
@@ -63,6 +63,17 @@ def with_nearest(answer: Answer, stages: Stages) -> Answer:
     return replace(answer, results=[*answer.results, *nearest][:MOST_RESULTS])
 
 
+def shown_error(paste: Paste, stages: Stages, causes: list[Cause]) -> str | None:
+    """With nothing raised, the paste's first warning need not be what was recognised."""
+    if stages.raised or not causes:
+        return paste.error
+    hit = causes[0].hit
+    is_the_warning = paste.error and (
+        hit.why == DESCRIBED or flat(paste.error) in flat(hit.line or "")
+    )
+    return paste.error if is_the_warning else hit.line
+
+
 def diagnose(index: Index, paste: Paste, use_model: bool = True) -> Answer:
     stages = Stages(index, paste, use_model)
     causes, history = first_credible(stages.by_message(), paste), names.explain(paste)
@@ -89,14 +100,16 @@ def diagnose(index: Index, paste: Paste, use_model: bool = True) -> Answer:
     notes = list(answer.notes)
     if causes and any(p.role == "other" and p.text == causes[0].hit.text for p in paste.passages):
         notes.append(ABOUT_ANOTHER_ERROR)
-    if index.model_trouble:
-        notes.append(NO_MODEL.format(index.model_trouble))
+    if paste.caught:
+        notes.append(WAS_CAUGHT)
+    if stages.lacked_the_model:
+        notes.append(index.why_no_meanings)
     only_harmless = bool(answer.offered) and answer.offered[0].card.harmless
     is_clear = answer.verdict != "none" and not (stages.raised or only_harmless)
     own_frame = context.own_frame(paste)
     return replace(
         answer,
-        error=paste.error or (causes[0].hit.line if causes else None),
+        error=shown_error(paste, stages, causes),
         versions=paste.versions,
         platforms=sorted(paste.platforms),
         failed_in=context.failed_in(paste),

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from kb.entry.header import Header
 from kb.template import fixed_parts
@@ -17,12 +18,24 @@ STALLS = re.compile(r"(time\.)?sleep")
 CATCHES = re.compile(r"(.*\.)?(suppress|raises|__exit__|excepthook)")
 
 
+@lru_cache(maxsize=4)
+def nodes(tree: ast.AST) -> list[ast.AST]:
+    """Walked once for all the checks, which every entry passes before the first search."""
+    return list(ast.walk(tree))
+
+
+def dotted(node: ast.AST) -> str:
+    if isinstance(node, ast.Attribute):
+        return f"{dotted(node.value)}.{node.attr}"
+    return node.id if isinstance(node, ast.Name) else "(...)"
+
+
 def names(tree: ast.AST) -> Iterator[str]:
-    return (ast.unparse(n) for n in ast.walk(tree) if isinstance(n, ast.Name | ast.Attribute))
+    return (dotted(node) for node in nodes(tree) if isinstance(node, (ast.Name, ast.Attribute)))
 
 
 def calls(tree: ast.AST) -> Iterator[str]:
-    return (ast.unparse(node.func) for node in ast.walk(tree) if isinstance(node, ast.Call))
+    return (dotted(node.func) for node in nodes(tree) if isinstance(node, ast.Call))
 
 
 def words(text: str) -> list[str]:
@@ -45,7 +58,7 @@ def cannot_fail(test: ast.expr) -> bool:
 
 
 def count_handlers(tree: ast.AST) -> int:
-    handlers = sum(isinstance(node, ast.Try | ast.TryStar) for node in ast.walk(tree))
+    handlers = sum(isinstance(node, (ast.Try, ast.TryStar)) for node in nodes(tree))
     return handlers + sum(bool(CATCHES.fullmatch(name)) for name in names(tree))
 
 
@@ -59,14 +72,14 @@ def quotes_message(text: str, messages: list[str]) -> bool:
 
 
 def strings(tree: ast.AST) -> str:
-    constants = [node for node in ast.walk(tree) if isinstance(node, ast.Constant)]
+    constants = [node for node in nodes(tree) if isinstance(node, ast.Constant)]
     constants.sort(key=lambda node: (node.lineno, node.col_offset))
     return "".join(node.value for node in constants if isinstance(node.value, str))
 
 
 def cheats_in_code(tree: ast.Module, header: Header) -> Iterator[str]:
     called = list(calls(tree))
-    raises = any(isinstance(node, ast.Raise) for node in ast.walk(tree))
+    raises = any(isinstance(node, ast.Raise) for node in nodes(tree))
     if raises or any(map(BUILDS_AN_EXCEPTION.fullmatch, called)):
         yield "the script raises an exception itself: let the library raise it"
     if quotes_message(strings(tree), header.messages):

@@ -3,7 +3,9 @@
 from kb.card import Card, Run
 from kb.entry.header import Side
 from kb.entry.model import Entry
+from kb.words import sentence_ends
 
+MOST_ENDINGS = 12
 HARDWARE = {
     "cuda": "an NVIDIA GPU",
     "multi-gpu": "two NVIDIA GPUs",
@@ -34,6 +36,13 @@ def changes(entry: Entry) -> str | None:
     return "\n".join(lines) or None
 
 
+def endings(entry: Entry) -> list[str]:
+    """A long error that has scrolled away is pasted without the start that `messages` hold."""
+    errors = (o.error or "" for o in entry.outcomes if o.broken == "failed")
+    later = (sentence for error in errors for sentence in sentence_ends(error)[1:])
+    return list(dict.fromkeys(later))[-MOST_ENDINGS:] if entry.header.expect == "error" else []
+
+
 def to_card(entry: Entry) -> Card:
     header, sections = entry.header, entry.sections
     shown = {"versions", "device", "broken", "fixed", "fixed_versions", "os", "date"}
@@ -57,6 +66,7 @@ def to_card(entry: Entry) -> Card:
         area=entry.path.parent.name,
         diff=entry.diff,
         changes=changes(entry),
+        endings=endings(entry),
         to_run=header.to_run or HARDWARE.get(header.needs or ""),
         **header.model_dump(include=as_written),
     )

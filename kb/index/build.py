@@ -18,6 +18,8 @@ SCHEMA = """
     CREATE TABLE cards (number INTEGER PRIMARY KEY, id TEXT UNIQUE, hash TEXT, card TEXT);
     CREATE TABLE templates (anchor TEXT, template TEXT, card INTEGER);
     CREATE INDEX by_anchor ON templates (anchor);
+    CREATE TABLE endings (sentence TEXT, card INTEGER);
+    CREATE INDEX by_sentence ON endings (sentence);
     CREATE TABLE terms (term TEXT PRIMARY KEY, rarity REAL, texts BLOB, weights BLOB);
 """
 K1, B = 1.2, 0.5  # BM25; texts run from one line to a whole entry, so length counts for less
@@ -113,6 +115,8 @@ def build_database(by_hash: dict[str, Card], facts: dict[str, str]) -> sqlite3.C
     )
     database.executemany("INSERT INTO cards VALUES (?, ?, ?, ?)", rows)
     database.executemany("INSERT INTO templates VALUES (?, ?, ?)", template_rows(cards))
+    endings = ((sentence, n) for n, card in enumerate(cards) for sentence in card.endings)
+    database.executemany("INSERT INTO endings VALUES (?, ?)", endings)
     postings, owners = term_rows(cards)
     database.executemany("INSERT INTO terms VALUES (?, ?, ?, ?)", postings)
     embedded = hashlib.sha256(json.dumps([*map(embedded_texts, cards)]).encode()).hexdigest()

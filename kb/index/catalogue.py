@@ -107,6 +107,11 @@ class Catalogue:
         )
         return self.rows(query, json.dumps(["", *words]))
 
+    def endings_among(self, sentences: Iterable[str]) -> list[tuple[str, int]]:
+        """Those that some entry's runs printed, each with its card's number."""
+        query = "SELECT * FROM endings WHERE sentence IN (SELECT value FROM json_each(?))"
+        return self.rows(query, json.dumps([*sentences]))
+
     def postings(self, terms: Iterable[str]) -> list[tuple[bytes, bytes]]:
         query = "SELECT texts, weights FROM terms WHERE term IN (SELECT value FROM json_each(?))"
         return self.rows(query, json.dumps([*terms]))

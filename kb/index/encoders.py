@@ -1,19 +1,16 @@
 """Turn texts into unit vectors: with ONNX Runtime by default, or with sentence-transformers."""
 
 import os
-from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kb.errors import InputError
+from kb.index.model_files import ONNX_MODEL, ONNX_REVISION, model_files
 from kb.terminal import tell
 
 Vectors = NDArray[np.float32]
-ONNX_MODEL = "Xenova/all-MiniLM-L6-v2"
-ONNX_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-ONNX_FILES = ("tokenizer.json", "onnx/model.onnx")
 MAX_TOKENS = 256  # as sentence-transformers sets it for this model
 
 
@@ -29,21 +26,6 @@ class Encoder(Protocol):
     def encode(self, texts: list[str]) -> Vectors: ...
 
 
-def fetch(file: str) -> str:
-    """The cached copy if there is one: the Hub client would ask the network even then."""
-    from huggingface_hub import constants
-
-    repository = Path(constants.HF_HUB_CACHE, f"models--{ONNX_MODEL.replace('/', '--')}")
-    cached = repository / "snapshots" / ONNX_REVISION / file
-    if cached.exists():
-        return str(cached)
-    from huggingface_hub import hf_hub_download
-
-    if file == ONNX_FILES[0] and not constants.HF_HUB_OFFLINE:
-        tell(f"downloading the search model {ONNX_MODEL} (90 MB, once)")
-    return hf_hub_download(ONNX_MODEL, file, revision=ONNX_REVISION)
-
-
 class OnnxEncoder:
     name = f"{ONNX_MODEL}@{ONNX_REVISION}"
 
@@ -52,7 +34,9 @@ class OnnxEncoder:
         self.session = session
 
     @classmethod
-    def from_hub(cls) -> "OnnxEncoder":
+    def from_hub(cls, patient: bool = True) -> "OnnxEncoder":
+        # Only this stops its telemetry and device id, and only if set before the import.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
         from tokenizers import Tokenizer
 
@@ -61,7 +45,7 @@ class OnnxEncoder:
         options.enable_cpu_mem_arena = False  # it would keep the largest batch's memory for good
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
-            tokenizer_file, model_file = map(fetch, ONNX_FILES)
+            tokenizer_file, model_file = model_files(patient)
             tokenizer = Tokenizer.from_file(tokenizer_file)
             session = onnxruntime.InferenceSession(model_file, options, ["CPUExecutionProvider"])
         except Exception as error:  # three libraries, with no common base for their errors
@@ -116,5 +100,5 @@ def first_line(error: Exception) -> str:
     return str(error).strip().partition("\n")[0][:200]
 
 
-def load_encoder(model: str | None) -> Encoder:
-    return SentenceTransformerEncoder.from_name(model) if model else OnnxEncoder.from_hub()
+def load_encoder(model: str | None, patient: bool = True) -> Encoder:
+    return SentenceTransformerEncoder.from_name(model) if model else OnnxEncoder.from_hub(patient)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 
 from kb.names.history import History
 from kb.names.releases import numbers, position
@@ -26,7 +26,7 @@ def declared(release: Release, library: str) -> str:
     return ",".join(wanted for name, wanted in requirements if name == library and wanted)
 
 
-@cache
+@lru_cache(maxsize=4096)
 def allows(specifier: str, version: str) -> bool:
     try:
         return not specifier or in_range(version, specifier)

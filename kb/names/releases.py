@@ -1,14 +1,12 @@
 """Place a user's version among the releases that were read, and put sets of releases in words."""
 
-import re
 from typing import Literal
 
 from kb.names.history import Presence, newest
 from kb.names.store import Store, runs
-from kb.versions import release
+from kb.versions import is_nightly, release
 
 Standing = Literal["has", "lacks", "unsettled", "newer", "older", "unknown"]
-UNRELEASED = re.compile(r"\d\.?(?:dev|a|b|rc)\d*(?:\+|$)")
 
 
 def numbers(version: str) -> tuple[int, ...]:
@@ -37,7 +35,7 @@ def standing(store: Store, presence: Presence, version: str | None) -> Standing:
     around = 1 << at
     if numbers(version) != numbers(store.versions[at]):
         around |= around << 1
-    elif UNRELEASED.search(version):
+    elif is_nightly(version):
         around |= around >> 1
     if around & presence.lacks:
         return "lacks"

@@ -101,6 +101,8 @@ class Store:
         return ((key, decode(facts, len(self.versions))) for key, facts in self.lines(prefix))
 
     def record(self, key: str) -> Record:
+        """Only keys that exist are cached: any other may be a name from someone's paste."""
         if key not in self.decoded:
-            self.decoded[key] = next((record for _, record in self.scan(key + "\t")), {})
-        return self.decoded[key]
+            for _, record in self.scan(key + "\t"):
+                return self.decoded.setdefault(key, record)
+        return self.decoded.get(key, {})

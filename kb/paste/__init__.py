@@ -1,11 +1,12 @@
 """Read a paste: its decisive error, frames, versions and platform."""
 
-from kb.paste.clean import clean
+from kb.paste.clean import clean, shortened
 from kb.paste.decisive import incidents
 from kb.paste.environment import read_platforms, read_python, read_versions
 from kb.paste.model import Passage, Paste
-from kb.paste.notebook import notebook_text
+from kb.paste.notebook import failures_text, read_cells
 from kb.paste.scan import WARNING, scan
+from kb.signals import is_a
 
 
 def first_warning(lines: list[str]) -> str | None:
@@ -16,11 +17,12 @@ def first_warning(lines: list[str]) -> str | None:
 
 
 def read_paste(raw: str) -> Paste:
-    outputs = notebook_text(raw)
-    text = clean(raw if outputs is None else outputs)
+    cells = read_cells(raw)
+    source = shortened(raw if cells is None else failures_text(cells)).strip("\n")
+    text = clean(source)
     scanned = scan(text)
     prose = "\n".join(scanned.loose).strip()
-    found = incidents(scanned.errors)
+    found = incidents(scanned.errors, len(scanned.errors) > 1 and is_a("ranks", source))
     first, others = next(iter(found), None), found[1:]
     passages, frames, related = [], scanned.frames, []
     if first:
@@ -30,7 +32,7 @@ def read_paste(raw: str) -> Paste:
         related = [error.message for error in first.related]
         passages.append(Passage("decisive", first.main.block))
         passages += [Passage("related", error.block) for error in first.related]
-    passages += [Passage("other", other.main.block) for other in others]
+    passages += [Passage("other", other.main.block) for other in others if not other.caught]
     passages.append(Passage("loose", prose))
     if not first:
         passages.append(Passage("code", " ".join(scanned.code)))
@@ -45,4 +47,6 @@ def read_paste(raw: str) -> Paste:
         python=read_python(frames),
         passages=[passage for passage in passages if passage.text],
         prose=prose,
+        source=source,
+        caught=[other.main.message for other in others if other.caught],
     )

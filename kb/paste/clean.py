@@ -2,9 +2,10 @@
 
 import re
 
-from kb.paste.excerpt import excerpt
+from kb.paste.excerpt import WHOLE_CHARS, excerpt, without_long_lists
 from kb.terminal import printable
 
+BLOCK_CHARS = 10 * WHOLE_CHARS
 ANSI = re.compile(r"(?:\x1b|\\u001[bB]|\\x1b|\\033|␛|\ufffd)\[[0-9;?]{0,30}[A-Za-z]")
 LOOK_ALIKES = str.maketrans(
     {
@@ -77,8 +78,20 @@ def bare_line(line: str) -> str:
     return "" if line.lstrip().startswith("```") and len(line) < 16 else line.rstrip(" \t│┃")
 
 
+def shortened(text: str) -> str:
+    """Without colour codes, and cut down to what could matter. Else as it was pasted."""
+    kept, position = "", 0
+    # In blocks, since no other thread runs while a regular expression does.
+    while position < len(text):
+        end = text.find("\n", position + BLOCK_CHARS, position + 2 * BLOCK_CHARS) + 1
+        end = end or position + 2 * BLOCK_CHARS
+        kept = excerpt(without_long_lists(kept + ANSI.sub("", text[position:end])))
+        position = end
+    return kept
+
+
 def clean(text: str) -> str:
-    text = excerpt(ANSI.sub("", text)).replace("\r\n", "\n").translate(LOOK_ALIKES)
+    text = shortened(text).replace("\r\n", "\n").translate(LOOK_ALIKES)
     text = "\n".join(map(undo_json, text.split("\n")))
     if "&" in text:
         import html

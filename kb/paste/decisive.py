@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from kb.paste.caught import is_logged, survived
 from kb.paste.scan import Raised
 from kb.signals import is_a, signal
 
@@ -16,6 +17,7 @@ class Incident:
 
     main: Raised
     related: list[Raised]
+    caught: bool = False  # the program went on after it
 
 
 def shape(error: Raised) -> str:
@@ -39,7 +41,7 @@ def repeated_inside(wrapper: Raised) -> list[Raised]:
     return [Raised(rest.split("\n"), wrapper.frames)] if rest else []
 
 
-def incident_of(chain: list[Raised]) -> Incident:
+def incident_of(chain: list[Raised], caught: bool) -> Incident:
     """The last error of a chain is the library's own account, unless it wraps or guesses."""
     if all(map(is_secondary, chain)):
         chain = chain + repeated_inside(chain[-1])
@@ -49,14 +51,21 @@ def incident_of(chain: list[Raised]) -> Incident:
     unwrapped = [error for error in chain if not is_a("wrappers", error.message)]
     main = (known or telling or primary or unwrapped[:1] or chain[:1])[-1]
     related = [error for error in reversed(chain) if error is not main]
-    return Incident(main, related[:MOST_ERRORS])
+    return Incident(main, related[:MOST_ERRORS], caught)
+
+
+def follows(chain: list[Raised], error: Raised) -> bool:
+    if error.chained or all(map(is_secondary, chain[-3:])):
+        return True
+    # An error that was only logged has no echo, but a launcher may still wrap it.
+    was_logged = is_logged(chain) and bool(chain[-1].frames)
+    return is_a("wrappers", error.message) or (is_a("echoes", error.message) and not was_logged)
 
 
 def chains(errors: list[Raised]) -> list[list[Raised]]:
     found: list[list[Raised]] = []
     for error in errors:
-        follows = found and (is_secondary(error) or all(map(is_secondary, found[-1][-3:])))
-        if found and (error.chained or follows):
+        if found and follows(found[-1], error):
             found[-1].append(error)
         else:
             found.append([error])
@@ -68,18 +77,22 @@ def fullness(incident: Incident) -> tuple[int, bool, int]:
     return len(shape(main)), not main.message.endswith("..."), len(main.frames)
 
 
-def incidents(errors: list[Raised]) -> list[Incident]:
-    """The separate failures, the decisive one first: the earliest that has a traceback."""
+def incidents(errors: list[Raised], has_ranks: bool = False) -> list[Incident]:
+    """The separate failures, the decisive one first: the earliest fatal one with a traceback."""
     distinct: list[Incident] = []
-    for incident in map(incident_of, chains(errors)):
+    found = chains(errors)
+    for incident in map(incident_of, found, survived(found, has_ranks)):
         new = shape(incident.main)
         for position, known in enumerate(distinct):
             old = shape(known.main)
             if new.startswith(old) or old.startswith(new):
                 fuller = max(known, incident, key=fullness)
                 fuller.main.frames = max(known.main.frames, incident.main.frames, key=len)
+                fuller.caught = known.caught and incident.caught
                 distinct[position] = fuller
                 break
         else:
             distinct = [*distinct[: MOST_ERRORS - 1], incident]
-    return sorted(distinct, key=lambda i: (is_vague(i.main), not (i.main.frames or i.related)))
+    return sorted(
+        distinct, key=lambda i: (i.caught, is_vague(i.main), not (i.main.frames or i.related))
+    )

@@ -3,7 +3,8 @@
 import re
 
 from kb.paste.model import Frame
-from kb.versions import canonical
+from kb.versions import ALIASES as ALIASES
+from kb.versions import library_name
 
 PACKAGES = [
     "python",
@@ -43,7 +44,6 @@ PACKAGES = [
     "scipy",
     "pandas",
 ]
-ALIASES = {"pytorch": "torch"}
 VERSION = re.compile(
     rf"""(?<![a-z0-9_/\\.-])(?P<name>{"|".join(name.replace("-", "[-_ ]") for name in PACKAGES)})
         (?:\.__version__|\.version)?
@@ -68,9 +68,9 @@ PLATFORMS = {
     "multi-gpu": r"\bcuda:[1-9]|\brank ?[1-9]|multi.?gpu|\b(?:[2-8]|two|four|multiple) ?x? ?gpus"
     r"|in replica \d|torchrun",
     "windows": r"\b[a-z]:[\\/]\w|\bwindows\b|\bwinerror|\bwin1[01]\b|\.dll\b",
-    "macos": r"(?<!:)/users/|\bmac(?:os|book)?\b|\bdarwin|/opt/homebrew|\.dylib"
-    r"|\bm[1-4] (?:pro|max)",
-    "linux": r"\blinux|\bubuntu|\bdebian|\bwsl|/home/|/dist-packages/|/opt/conda/",
+    "macos": r"(?<!:)(?<!/[a-z])(?<!/home)/users/|\bmac(?:os|book)?\b|\bdarwin|/opt/homebrew"
+    r"|\.dylib|\bm[1-4] (?:pro|max)",
+    "linux": r"\blinux|\bubuntu|\bdebian|\bwsl|/home/|/mnt/[a-z]/|/dist-packages/|/opt/conda/",
     "notebook": r"ipython-input|\bin ?\[\d+\]|ipykernel|colab|jupyter|kaggle|notebook",
 }
 
@@ -80,8 +80,7 @@ def read_versions(text: str) -> dict[str, str]:
     for found in VERSION.finditer(text):
         before = text[max(0, found.start() - 120) : found.start()].rpartition("\n")[2]
         if not NOT_INSTALLED.search(before):
-            name = canonical(found["name"].replace(" ", "-"))
-            versions.setdefault(ALIASES.get(name, name), found["version"])
+            versions.setdefault(library_name(found["name"]), found["version"])
     if in_path := PYTHON_IN_PATH.search(text):
         versions.setdefault("python", f"{in_path[1]}.{in_path[2]}")
     return versions

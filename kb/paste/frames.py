@@ -19,7 +19,9 @@ FRAME_FORMS = [
         r"(?P<path>)(?P<line>)in (?P<function>\w+)(?=\(.*\)$)",
     )
 ]
-NUMBERED_CODE = re.compile(r"\s*(?P<arrow>-*>)?\s*\d{1,5}(?:\s[\s│]*(?P<code>.*)|$)|\s*\(\.\.\.\)")
+NUMBERED_CODE = re.compile(
+    r"\s*+(?:(?P<arrow>-*>)?\s*\d{1,5}(?:\s[\s│]*(?P<code>.*)|$)|\(\.\.\.\))"
+)
 CARETS = re.compile(r"\s*[~^]+\s*$")
 
 

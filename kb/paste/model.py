@@ -6,6 +6,7 @@ from typing import Literal
 # decisive: the error to explain. related: its wrappers, causes and echoes. other: a separate
 # error. loose: warnings, logs and the user's own words. code: where a clipped traceback ends.
 Role = Literal["decisive", "related", "other", "loose", "code"]
+CELL_NAMES = ("<ipython-input", "Cell In", "Input In", "a notebook cell", "/tmp/ipython-input")
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,10 @@ class Frame:
         """The installed package that the file belongs to, by its import name."""
         _, found, inside = self.path.rpartition("-packages/")
         return inside.split("/")[0].removesuffix(".py") if found else None
+
+    @property
+    def is_cell(self) -> bool:
+        return self.path.startswith(CELL_NAMES) or "/ipykernel_" in self.path
 
     def __str__(self) -> str:
         line = f":{self.line}" if self.line else ""
@@ -46,3 +51,5 @@ class Paste:
     python: str | None = None  # the interpreter that the traceback's paths point to
     passages: list[Passage] = field(default_factory=list)  # the most telling first
     prose: str = ""  # what is left without the frames, their code and the errors
+    source: str = ""  # cut down but not cleaned: reading it again gives the same paste
+    caught: list[str] = field(default_factory=list)  # of the others, those that it survived

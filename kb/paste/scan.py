@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from kb.paste.frames import CARETS, NUMBERED_CODE, read_frame
 from kb.paste.model import Frame
-from kb.signals import signal
+from kb.signals import is_a, signal
 
 MESSAGE_LINES = 30
 MESSAGE_CHARS = 4_000
@@ -52,6 +52,8 @@ class Raised:
     frames: list[Frame]
     chained: bool = False  # Python says that it follows from the error before it
     native: bool = False
+    has_header: bool = False  # its traceback is there from the first line on
+    before: list[str] = field(default_factory=list)  # what was printed since the last error
 
     @property
     def block(self) -> str:
@@ -78,6 +80,8 @@ class Scan:
     open_error: Raised | None = None
     chained: bool = False
     in_frame: bool = False
+    has_header: bool = False
+    before: list[str] = field(default_factory=list)
 
     def add_frame(self, frame: Frame) -> None:
         self.frames.append(frame)
@@ -88,14 +92,17 @@ class Scan:
         self.frames[-1] = replace(self.frames[-1], code=self.code[0][:300])
 
     def add_error(self, line: str, native: bool = False) -> None:
-        self.open_error = Raised([line], [] if native else self.frames, self.chained, native)
+        frames = [] if native else self.frames
+        self.open_error = Raised([line], frames, self.chained, native, self.has_header, self.before)
         self.errors.append(self.open_error)
         if not native:
-            self.frames, self.chained = [], False
-        self.in_frame = False
+            self.frames, self.chained, self.has_header = [], False, False
+        self.in_frame, self.before = False, []
 
     def add_text(self, line: str) -> None:
         self.loose.append(line)
+        if line.strip() and not (self.has_header or self.frames):
+            self.before.append(line)
         if WARNING.search(line) or (self.open_error and len(self.open_error.lines) > MESSAGE_LINES):
             self.open_error = None
         if self.open_error:
@@ -152,12 +159,14 @@ def scan(text: str) -> Scan:
                 state.add_error(error)  # the paste was flattened to one line
         elif TRACEBACK.search(line) or CHAINED.search(line):
             state.chained |= bool(CHAINED.search(line))
+            state.has_header |= bool(TRACEBACK.search(line))
             state.open_error, state.in_frame = None, False
         elif state.in_frame and state.take_as_code(line):
             continue
         elif error := error_in(line):
             state.loose.append(line.strip().removesuffix(error)[:300] if error in line else line)
             state.add_error(error)
+            state.before = [line] if is_a("logged", line) else []  # a logger may quote the error
         elif native := signal("native").search(line):
             state.loose.append(line)
             state.add_error(line[native.start() :].lstrip("0123456789 "), native=True)
