@@ -3,10 +3,9 @@
 import base64
 import hmac
 import re
-from typing import Any
 
+import anyio
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -14,6 +13,9 @@ MAX_TEXT_BYTES = 24 * 2**20
 MAX_BODY_BYTES = 36 * 2**20  # room for that text in base64, and for the conversation
 MAX_WAITING = 128
 MAX_WAITING_BYTES = 4 * MAX_BODY_BYTES
+LARGE_BYTES = 2**20
+STALLED_SECONDS, UPLOAD_SECONDS = 10, 300
+BUSY = "the server is busy: try again in a moment"
 TOO_LARGE = f"the request is over {MAX_BODY_BYTES >> 20} MiB: send the part that matters"
 HEALTH = "/api/health"
 # Gradio also has routes that upload, serve and proxy files. The page needs none of them.
@@ -25,57 +27,87 @@ ROUTES = re.compile(
 CONTENT_POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; form-action 'self'"
 
 
-def refusal(status: int, detail: str, **headers: str) -> JSONResponse:
-    return JSONResponse(
-        {"detail": detail}, status, {k.replace("_", "-"): v for k, v in headers.items()}
-    )
+class Refused(Exception):
+    def __init__(self, status: int, detail: str, **headers: str) -> None:
+        named = {name.replace("_", "-"): value for name, value in headers.items()}
+        self.response = JSONResponse({"detail": detail}, status, named)
 
 
 class Guard:
     def __init__(self, app: ASGIApp, login: str | None = None) -> None:
         self.app = app
         self.expected = b"Basic " + base64.b64encode(login.encode()) if login else None
-        self.waiting: list[int] = []  # the sizes of the requests in hand
+        self.bodies: dict[int, bytearray] = {}  # of the requests in hand, as far as they have come
+        self.large_turn = anyio.Lock()
 
-    def why_refused(self, scope: Scope, size: int) -> JSONResponse | None:
+    def check_head(self, scope: Scope) -> None:
         headers, path = Headers(scope=scope), scope["path"]
         given = headers.get("authorization", "").encode("latin-1")
         if self.expected and path != HEALTH and not hmac.compare_digest(given, self.expected):
             challenge = 'Basic realm="knownfix", charset="UTF-8"'
-            return refusal(401, "this server needs a login", WWW_Authenticate=challenge)
+            raise Refused(401, "this server needs a login", WWW_Authenticate=challenge)
         if not ROUTES.fullmatch(path):
-            return refusal(404, "there is no such route")
+            raise Refused(404, "there is no such route")
+        stated = int(headers.get("content-length", 0))
+        self.check_size(stated, still_to_come=stated)
+        if len(self.bodies) >= MAX_WAITING and (scope["method"] == "POST" or path == HEALTH):
+            raise Refused(503, BUSY, Retry_After="1")
+
+    def check_size(self, size: int, still_to_come: int = 0) -> None:
+        """Only bytes that have come are counted, and a small request is never refused for them."""
         if size > MAX_BODY_BYTES:
-            return refusal(413, TOO_LARGE)
-        is_full = len(self.waiting) >= MAX_WAITING or sum(self.waiting) + size > MAX_WAITING_BYTES
-        if scope["method"] == "POST" and is_full:
-            return refusal(503, "the server is busy: try again in a moment", Retry_After="1")
-        return None
+            raise Refused(413, TOO_LARGE)
+        held = sum(map(len, self.bodies.values())) if size > LARGE_BYTES else 0
+        if size > LARGE_BYTES and held + still_to_come > MAX_WAITING_BYTES:
+            raise Refused(503, BUSY, Retry_After="1")
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> Any:
-        if scope["type"] != "http":
-            return await self.app(scope, receive, send)
-        size = int(Headers(scope=scope).get("content-length", 0))
-        if refused := self.why_refused(scope, size):
-            return await refused(scope, receive, send)
-        received = 0
+    async def read_into(self, body: bytearray, receive: Receive) -> None:
+        deadline = anyio.current_time() + UPLOAD_SECONDS
+        message: Message = {"more_body": True}
+        while message.get("more_body"):
+            try:
+                with anyio.fail_after(min(STALLED_SECONDS, deadline - anyio.current_time())):
+                    message = await receive()
+            except TimeoutError:
+                raise Refused(408, "the request came too slowly", Connection="close") from None
+            if message["type"] == "http.disconnect":
+                raise Refused(400, "the request was cut short")
+            body += message.get("body", b"")
+            self.check_size(len(body))
 
-        async def receive_within_limit() -> Message:
-            """A chunked request states no size, so it is counted as it comes."""
-            nonlocal received
-            message = await receive()
-            received += len(message.get("body", b""))
-            if received > MAX_BODY_BYTES:
-                raise HTTPException(413, TOO_LARGE)
-            return message
+    async def pass_on(self, scope: Scope, body: bytearray, receive: Receive, send: Send) -> None:
+        unread = [{"type": "http.request", "body": bytes(body)}]
+        replies: list[Message] = []
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
 
         async def send_with_policy(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message)["Content-Security-Policy"] = CONTENT_POLICY
             await send(message)
 
-        self.waiting.append(size)
+        async def keep(message: Message) -> None:
+            replies.append(message)
+
+        if len(body) <= LARGE_BYTES:
+            return await self.app(scope, receive_again, send_with_policy)
+        # One at a time, so that they never take every thread. A slow reader must not hold the turn.
+        async with self.large_turn:
+            await self.app(scope, receive_again, keep)
+        for reply in replies:
+            await send_with_policy(reply)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        body = bytearray()
         try:
-            return await self.app(scope, receive_within_limit, send_with_policy)
+            self.check_head(scope)
+            self.bodies[id(body)] = body
+            await self.read_into(body, receive)
+            await self.pass_on(scope, body, receive, send)
+        except Refused as refused:
+            await refused.response(scope, receive, send)
         finally:
-            self.waiting.remove(size)
+            self.bodies.pop(id(body), None)

@@ -6,6 +6,7 @@ each request. So the server keeps no paste, and any replica can take the next tu
 
 import base64
 import json
+from dataclasses import replace
 from typing import Any
 
 import gradio as gr
@@ -46,6 +47,8 @@ class Chat:
 
     def turn(self, state: State, message: str) -> Turn:
         turn = respond(self.base, state, message)
+        if state.private:
+            return replace(turn, state=turn.state.model_copy(update={"private": True}))
         if turn.vote:
             self.log.add(turn.state.text, *turn.vote)
         elif turn.answer and turn.answer.verdict == "none" and turn.state.text != state.text:
@@ -72,6 +75,9 @@ class Chat:
     def choose(self, history: Messages, saved: str, event: gr.SelectData) -> tuple[Messages, str]:
         value = event.value
         return self.say(value["text"] if isinstance(value, dict) else value, history, saved)
+
+    def clear(self, saved: str) -> str:
+        return State(private=State.model_validate_json(saved or "{}").private).model_dump_json()
 
     def upload(self, packed: str, history: Messages, saved: str) -> tuple[Messages, str]:
         file, state = json.loads(packed), State.model_validate_json(saved or "{}")
@@ -103,7 +109,7 @@ def add_chat(chat: Chat) -> None:
         buttons=[],
         autoscroll=False,  # page.js scrolls to the start of an answer, not its end
     )
-    saved = gr.Textbox(visible="hidden")
+    saved = gr.Textbox(State(private=not chat.log.path).model_dump_json(), visible="hidden")
     box = gr.Textbox(
         elem_id="message",
         label="Your error or reply",
@@ -121,7 +127,7 @@ def add_chat(chat: Chat) -> None:
     box.submit(chat.send, [box, *both], [*both, box], **EVENT)
     history.option_select(chat.choose, both, both, **EVENT)
     history.example_select(chat.choose, both, both, **EVENT)
-    history.clear(str, None, saved, **EVENT)
+    history.clear(chat.clear, saved, saved, **EVENT)
     with_file = "(_, history, saved) => [window.takePickedFile(), history, saved]"
     picked.click(chat.upload, [box, *both], both, js=with_file, **EVENT)
 

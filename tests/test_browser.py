@@ -173,3 +173,22 @@ def test_entries_are_browsed_and_each_has_a_link(page):
     expect(opened.value.locator("h1")).to_contain_text("Kosmos-2")
     for shown in (page, opened.value):
         assert shown.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_page_that_says_nothing_is_kept_stays_true_after_a_restart(browser, folder, tmp_path):
+    write_entry(folder)
+    log, page = tmp_path / "misses.jsonl", browser.new_page()
+    with serving() as address:
+        page.goto(address)
+        expect(page.locator("header.top")).to_contain_text("Nothing you paste is kept")
+    with serving("--log", log, "--port", address.rstrip("/").rpartition(":")[2]):
+        say(page, "LookupError: the first gadget is unknown")
+        page.get_by_role("button", name="Clear").click()
+        expect(page.locator("#chat .kb")).to_have_count(0)
+        say(page, "LookupError: the second gadget is unknown")
+        assert log.read_text() == ""
+        page.reload()
+        expect(page.locator("header.top")).to_contain_text("logged")
+        say(page, "LookupError: the third gadget is unknown")
+        assert "third gadget" in log.read_text()
+    page.close()

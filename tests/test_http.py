@@ -11,7 +11,7 @@ from made_entries import MESSAGE, write_entry
 from serving import serving
 
 from bot.feedback import FeedbackLog
-from bot.guard import MAX_BODY_BYTES, MAX_WAITING
+from bot.guard import LARGE_BYTES, MAX_BODY_BYTES, MAX_WAITING
 from bot.server import build_app
 
 LOGIN = ("team", "sésame")
@@ -102,13 +102,25 @@ def test_an_oversized_request_is_refused_before_it_is_read(client):
 
 def test_a_full_queue_is_refused_and_clears(client):
     waiting = [started_request(client, 10) for _ in range(MAX_WAITING)]
-    client.get("/api/health")
+    assert client.get("/api/health").status_code == 503
     refused = client.post("/api/search", json={"text": MESSAGE})
     assert (refused.status_code, refused.headers["retry-after"]) == (503, "1")
     for connection in waiting:
         connection.close()
     time.sleep(0.5)
     assert client.post("/api/search", json={"text": MESSAGE}).status_code == 200
+
+
+def test_stalled_uploads_hold_up_nobody_and_are_dropped(client):
+    stalled = [started_request(client, MAX_BODY_BYTES) for _ in range(4)]
+    for connection in stalled:
+        connection.sendall(b" " * (MAX_BODY_BYTES - 1))
+    assert client.post("/api/search", json={"text": MESSAGE}).status_code == 200
+    for connection in stalled:
+        with connection:
+            assert b" 408 " in connection.recv(100)
+    long_log = "step 1\n" * LARGE_BYTES + MESSAGE
+    assert client.post("/api/search", json={"text": long_log}).json()["verdict"] == "match"
 
 
 def test_a_busy_port_gets_one_line(client, kb):
