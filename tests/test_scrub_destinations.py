@@ -11,7 +11,7 @@ from made_secrets import HEX, left_of, made
 from bot import bubbles
 from bot.conversation import State, respond
 from bot.feedback import FeedbackLog
-from ingest.threads.model import MAX_POST_CHARS, clean, clean_line
+from ingest.threads.model import MAX_POST_CHARS, Post, Thread, clean_line, cleaned
 from kb import KnowledgeBase
 from kb.paste.excerpt import HEAD_CHARS, TAIL_CHARS, WHOLE_CHARS
 from kb.paste.scan import ERROR_CHARS
@@ -106,5 +106,12 @@ def test_drafts_and_all_that_is_kept_with_them():
 
 def test_a_post_and_a_title_are_scrubbed_before_they_are_cut():
     padding = "a " * (MAX_POST_CHARS // 4 - 10)
-    assert not private_in(clean(f"{padding}--api_key {KEY} {padding * 2}"))
+    posts = [Post(1, f"{padding}--api_key {KEY} {padding * 2}")]
+    assert not private_in(cleaned(Thread("key", "", posts)).posts[0].text)
     assert not private_in(clean_line(f"{'a ' * 140}--api_key {KEY}"))
+
+
+def test_a_name_from_the_question_is_hidden_in_the_title_and_the_replies():
+    posts = [Post(1, 'File "/home/jdoe/a.py"'), Post(2, "Look in /data/jdoe/runs")]
+    thread = cleaned(Thread("key", "No access for jdoe", posts))
+    assert "jdoe" not in thread.title + thread.posts[1].text

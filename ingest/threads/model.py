@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from ingest.threads.addresses import key_of as key_of
 from ingest.threads.addresses import site_of, topic_in
 from kb.paste.environment import read_platforms
-from kb.scrub import scrub
+from kb.scrub import scrub, scrub_together
 from kb.terminal import printable
 
 MAX_POST_CHARS = 200_000
@@ -114,16 +114,19 @@ def merge(old: Thread, new: Thread) -> Thread:
     )
 
 
-def clean(text: str) -> str:
+def plain(text: str) -> str:
     text = text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n")
-    text = scrub(printable(COLOUR_CODE.sub("", text))).strip("\n")
+    return printable(COLOUR_CODE.sub("", text)).strip("\n")
+
+
+def within_limit(text: str) -> str:
     if len(text) > MAX_POST_CHARS:  # the error is at the start or at the end
-        text = f"{text[: MAX_POST_CHARS // 2]}\n[…]\n{text[-MAX_POST_CHARS // 2 :]}"
+        return f"{text[: MAX_POST_CHARS // 2]}\n[…]\n{text[-MAX_POST_CHARS // 2 :]}"
     return text
 
 
 def clean_line(text: str | None) -> str:
-    return " ".join(clean(text or "").split())[:300]
+    return " ".join(scrub(plain(text or "")).split())[:300]
 
 
 def clean_link(url: str | None) -> str | None:
@@ -132,21 +135,23 @@ def clean_link(url: str | None) -> str | None:
 
 def cleaned(thread: Thread) -> Thread:
     """The thread as it may be kept: scrubbed, with one-line names and plain web links."""
+    # Together, so that a user name from the question's paths is hidden in the replies too.
+    title, *texts = scrub_together(map(plain, [thread.title, *(p.text for p in thread.posts)]))
     posts = [
         replace(
             post,
-            text=clean(post.text),
+            text=within_limit(text),
             author=clean_line(post.author) or None,
             licence=clean_line(post.licence) or None,
             url=clean_link(post.url),
             author_url=clean_link(post.author_url),
         )
-        for post in thread.posts
+        for post, text in zip(thread.posts, texts, strict=True)
     ]
     asked = "\n".join([thread.title, *(post.text[:MAX_POST_CHARS] for post in thread.by_asker)])
     return replace(
         thread,
-        title=clean_line(thread.title),
+        title=clean_line(title),
         url=clean_link(thread.url),
         tags=[clean_line(tag) for tag in thread.tags],
         posts=posts,
