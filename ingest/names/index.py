@@ -39,7 +39,7 @@ class Published:
 
 def ask_pip(*arguments: str) -> str:
     return subprocess.run(
-        [sys.executable, "-m", "pip", *arguments],
+        [sys.executable, "-P", "-m", "pip", *arguments],
         capture_output=True,
         text=True,
         env={**os.environ, "COLUMNS": "1000", "NO_COLOR": "1"},

@@ -1,0 +1,70 @@
+"""The test bed: working programs, mistakes planted in them, and the tracebacks that they gave.
+
+`eval/bed/NAME.toml` lists the mistakes of `NAME.py`. `python -m eval.plant` runs them.
+"""
+
+import hashlib
+import json
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+BED = Path(__file__).parent / "bed"
+
+
+@dataclass(frozen=True)
+class Mistake:
+    name: str
+    edits: list[list[str]]  # pairs of a piece of the program and what takes its place
+    why: str
+    causes: list[str]  # the entries that name this cause; none if there is no such entry
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    source: str
+    eras: list[str]
+    mistakes: list[Mistake]
+
+    @classmethod
+    def from_name(cls, name: str) -> "Program":
+        plan = tomllib.loads((BED / f"{name}.toml").read_text(encoding="utf-8"))
+        source = (BED / f"{name}.py").read_text(encoding="utf-8")
+        return cls(name, source, plan["eras"], [Mistake(**item) for item in plan["mistakes"]])
+
+    @property
+    def runs_file(self) -> Path:
+        return BED / f"{self.name}.runs.json"
+
+    def with_mistake(self, mistake: Mistake) -> str:
+        source = self.source
+        for old, new in mistake.edits:
+            if source.count(old) != 1:
+                raise ValueError(f"{self.name}, {mistake.name}: {old!r} must occur exactly once")
+            source = source.replace(old, new)
+        return source
+
+    def recorded(self) -> dict[str, str]:
+        """Tracebacks, by `run_key`. The program's own is empty, since it works."""
+        exists = self.runs_file.exists()
+        return json.loads(self.runs_file.read_text(encoding="utf-8")) if exists else {}
+
+    def tracebacks(self) -> Iterator[tuple[Mistake, str]]:
+        """One for each wording of a mistake's error, from the newest era that gave it."""
+        recorded = self.recorded()
+        for mistake in self.mistakes:
+            keys = (run_key(era, self.with_mistake(mistake)) for era in self.eras)
+            texts = filter(None, map(recorded.get, keys))
+            by_error = {text.strip().rpartition("\n")[2]: text for text in texts}
+            yield from ((mistake, text) for text in by_error.values())
+
+
+def run_key(era: str, script: str) -> str:
+    """A traceback counts only for the very script that gave it."""
+    return f"{era} {hashlib.sha256(script.encode()).hexdigest()[:12]}"
+
+
+def read_programs() -> list[Program]:
+    return [Program.from_name(path.stem) for path in sorted(BED.glob("*.toml"))]
