@@ -108,7 +108,7 @@ def why(turn: Turn, answer: Answer) -> str:
     result = turn.causes[0]
     return (
         cards.section("Why it happens", prose(result.card.cause))
-        + cards.section("Why I think it is this", bullets([*map(text, result.why)]))
+        + cards.section("Why I think it is this", bullets([*map(with_code, result.why)]))
         + cards.section("To be sure", prose(result.card.check or ""))
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from urllib.parse import quote
 
-from bot.markup import bullets, diff, inline, link, prose, tag, text
+from bot.markup import bullets, diff, inline, link, prose, tag, text, with_code
 from kb import Card, Result, wording
 from kb.diagnose.applies import ran_on
 
@@ -57,15 +57,15 @@ def sources(card: Card) -> str:
 
 def result_html(result: Result, versions: Mapping[str, str]) -> str:
     card = result.card
-    values = text(wording.own_values(result))
     parts = [
+        tag("p", with_code(wording.own_values(result)), "finding"),
         tag("h3", f"{title_link(card)} {badge(card)}"),
         tag("p", wording.APPLIES[result.applies], f"applies {result.applies}"),
         section("Fix", prose(card.fix) + (diff(card.changes) if card.changes else "")),
         proof(card, versions),
         sources(card),
-        section("Cause", prose(card.cause) + tag("p", values and f"In your message: {values}")),
-        tag("p", f"Why it matched: {text('; '.join(result.why))}", "quiet"),
+        section("Cause", prose(card.cause)),
+        tag("p", f"Why it matched: {with_code('; '.join(result.why))}", "quiet"),
     ]
     return tag("div", "".join(parts), "card")
 

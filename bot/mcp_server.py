@@ -10,7 +10,10 @@ from kb import InputError, KnowledgeBase
 
 READ_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 # An agent pays for every word, so it gets the rest of an entry only when it asks.
-BRIEF = ("id", "title", "proof", "applies", "why", "cause", "check", "fix", "changes", "outcomes")
+BRIEF = (
+    *("id", "title", "confidence", "stage", "findings", "proof", "applies", "why"),
+    *("cause", "check", "fix", "changes", "outcomes"),
+)
 
 
 def build_server(base: KnowledgeBase) -> MCPServer:

@@ -16,7 +16,8 @@ from kb.template import PLACEHOLDER
 
 DATA = Path(__file__).parent / "data"
 SET_ASIDE = "reports-test"
-REPORT_FILES = (SET_ASIDE, "reports", "reports-later")
+SEEN_REPORTS = ("reports", "reports-later")
+REPORT_FILES = (SET_ASIDE, *SEEN_REPORTS)
 # In these the name is the whole story, so a general template is not about the same error.
 ABOUT_A_NAME = re.compile("cannot import name|unexpected keyword|has no attribute|No module named")
 SPECIFIC_CHARS = 30

@@ -11,14 +11,11 @@ from kb.knowledge_base import KnowledgeBase
 
 System = Callable[[str], Reply]
 RESULTS = 5
-# The product has no score of its own: it is surer the earlier the stage that answered.
-STAGES = ("near,", "your description", "your words", "message matched in part")
 
 
 def reply_of(answer: Answer) -> Reply:
-    why = answer.results[0].why[0] if answer.results else STAGES[0]
-    stage = next((n for n, start in enumerate(STAGES) if why.startswith(start)), len(STAGES))
-    return Reply([result.card for result in answer.results], answer.verdict != "none", stage)
+    confidence = answer.results[0].confidence if answer.results else 0.0
+    return Reply([result.card for result in answer.results], answer.verdict != "none", confidence)
 
 
 def baseline(base: KnowledgeBase, part: Any) -> System:

@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 Proof = Literal["verified", "simulated", "reported", "inspected"]
 Applies = Literal["tested", "likely", "unaffected", "unknown"]
+Stage = Literal["exact", "ending", "near", "fragment", "keywords", "meaning", "history"]
+INTERNAL = ("endings", "trails", "private")
 SideName = Literal["broken", "fixed"]
 
 
@@ -54,14 +56,20 @@ class Card:
     frequency: str = "common"
     general: bool = False
     harmless: bool = False
+    when: list[str] = field(default_factory=list)
+    unless: list[str] = field(default_factory=list)
+    says: list[dict[str, str]] = field(default_factory=list)  # each has "text", and may have "if"
+    # For the diagnosis alone, so not in the JSON:
     endings: list[str] = field(default_factory=list)  # what its runs printed after the message
+    trails: list[list[str]] = field(default_factory=list)  # each run's calls below the script
+    private: bool = False  # a team's own, to which no weight was fitted
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Card":
         return cls(**{**fields, "outcomes": [Run(**run) for run in fields["outcomes"]]})
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return {name: value for name, value in asdict(self).items() if name not in INTERNAL}
 
 
 @dataclass(frozen=True)
@@ -72,7 +80,10 @@ class Result:
     applies: Applies = "unknown"  # to the user's versions
     why: list[str] = field(default_factory=list)
     values: dict[str, str] = field(default_factory=dict)  # the placeholders, from their message
+    confidence: float = 0.0  # the probability that this is the cause
+    stage: Stage = "keywords"  # how it was found
+    findings: list[str] = field(default_factory=list)  # sentences about this user's case
 
     def to_json(self) -> dict[str, Any]:
-        how = {"applies": self.applies, "why": self.why, "values": self.values}
+        how = {name: value for name, value in vars(self).items() if name != "card"}
         return {**self.card.to_json(), **how}

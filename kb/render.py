@@ -104,8 +104,6 @@ def add_result(page: Page, result: Result, number: str = "") -> None:
     add_sources(page, card)
     page.line()
     page.wrapped(f"Why: {'; '.join(result.why)}", DIM)
-    if result.values:
-        page.wrapped(f"In your message: {wording.own_values(result)}", DIM)
     if card.proof != "inspected":
         page.line(f"More: kb show {card.id}", DIM)
 
@@ -137,6 +135,8 @@ def render_answer(answer: Answer, page: Page) -> str:
     if answer.error:
         page.wrapped(textwrap.shorten(answer.error, SHOWN_ERROR_CHARS, placeholder=" ..."), RED)
     page.wrapped(answer.failed_in or "", DIM)
+    for result in answer.offered[:1]:
+        page.wrapped(wording.own_values(result), BOLD)
     page.wrapped(wording.headline(answer), BOLD)
     for remark in wording.remarks(answer) + wording.other_errors(answer):
         page.wrapped(remark, YELLOW)

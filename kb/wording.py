@@ -57,7 +57,7 @@ def run_kind(run: Run) -> str:
 
 
 def own_values(result: Result) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in result.values.items())
+    return " ".join(result.findings)
 
 
 def headline(answer: Answer) -> str:
@@ -66,7 +66,7 @@ def headline(answer: Answer) -> str:
     if answer.verdict == "match":
         return ""
     if len(answer.offered) == 1:
-        return "One known cause has this error, but nothing in the paste points to it."
+        return "This is the likeliest cause that I know, but the paste does not confirm it."
     return "This has more than one known cause. The likeliest is first."
 
 

@@ -8,11 +8,13 @@ from kb.template import PLACEHOLDER, split_exception
 IDENTIFIER = re.compile(r"[a-z0-9]+(?:[._]+[a-z0-9]+)*")
 QUOTED_SYMBOL = re.compile(r"(?<= )'([<>{\[=*+-])'")
 MINUS = re.compile(r"(?<=[ (\[=,:])-(?=\d)")
+PLACED_WORD = re.compile(r"[A-Za-z0-9]+|((?<= ')[<>{\[=*+-](?=')|(?<=[ (\[=,:])-(?=\d))")
 JOINERS = re.compile(r"[._]+")
 WORD = re.compile(r"[a-z0-9]+")
 ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|(?<!s)s|ly)$")
 SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s|\n")
 TELLING_WORDS = 10
+TRIED_PLACES = 200
 SELF_SUFFICIENT_WORDS = 4  # a shorter message means little without its exception's name
 SMALL_WORDS = """
 a an and any are as at be been but by can could do does for from get gets getting give gives got
@@ -37,6 +39,43 @@ def joined(text: str) -> str:
 def flat(text: str) -> str:
     """As `joined`, character for character, but with spaces only."""
     return f" {' '.join(WORD.findall(spelt_out(text)))} "
+
+
+def word_places(text: str) -> list[int]:
+    """For each character of `flat(text)`, where it stands in `text`."""
+    places = []
+    for word in PLACED_WORD.finditer(text):
+        is_minus = word[0] == "-" and text[word.end()].isdigit()
+        spelt = "minus" if is_minus else f"symbol{ord(word[1])}" if word[1] else ""
+        places += [word.start()] * (1 + len(spelt))  # with the space before it
+        places += [] if spelt else range(word.start(), word.end())
+    return [*places, len(text)]
+
+
+def holds_phrase(text: str, phrase: str) -> bool:
+    """In any case, between the edges of words or of their camel-case parts. `*` skips in a line."""
+    lowered = text.lower().replace('"', "'")
+    text = text if len(text) == len(lowered) else lowered
+    first, *later = phrase.lower().replace('"', "'").split("*")
+    start = -1
+    for _ in range(TRIED_PLACES):
+        if (start := lowered.find(first or later[0], start + 1)) < 0:
+            break
+        end, line_end = start + len(first), f"{lowered[start : start + 300]}\n".find("\n") + start
+        for piece in later:
+            end = lowered.find(piece, end, line_end) if end >= 0 else -1
+            end += len(piece) if end >= 0 else 0
+        is_open = bool(later) and not later[-1]
+        if end >= 0 and (not first or is_edge(text, start)) and (is_open or is_edge(text, end)):
+            return True
+    return False
+
+
+def is_edge(text: str, position: int) -> bool:
+    before, after = text[max(position - 1, 0) : position], text[position : position + 2]
+    if before.isalpha() and after[:1].isalpha():
+        return after[0].isupper() and (before.islower() or after[1:].islower())
+    return not (before.isdigit() and after[:1].isdigit())
 
 
 def sentence_ends(text: str) -> list[str]:

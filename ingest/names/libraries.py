@@ -1,31 +1,26 @@
-"""The libraries that `libraries.toml` names."""
+"""The libraries whose names are recorded."""
 
 import tomllib
-from dataclasses import dataclass
 from pathlib import Path
 
 from kb.errors import InputError
 from kb.files import read_text
+from kb.libraries import Library as Library
+from kb.signals import DATA
 from kb.versions import canonical
 
-LIBRARIES_FILE = Path(__file__).parent / "libraries.toml"
-
-
-@dataclass(frozen=True)
-class Library:
-    name: str  # of the distribution
-    package: str
-    since: str
+LIBRARIES_FILE = DATA / "libraries.toml"
 
 
 def read_libraries(path: Path = LIBRARIES_FILE) -> list[Library]:
+    advice = f'{path} must hold lines such as `peft = {{ since = "0.1" }}`'
     try:
-        return [
-            Library(canonical(name), line.get("package", name.replace("-", "_")), line["since"])
-            for name, line in tomllib.loads(read_text(path)).items()
-        ]
-    except (tomllib.TOMLDecodeError, KeyError, AttributeError) as error:
-        raise InputError(f'{path} must hold lines such as `peft = {{ since = "0.1" }}`') from error
+        listed = [Library.from_line(*item) for item in tomllib.loads(read_text(path)).items()]
+    except (tomllib.TOMLDecodeError, AttributeError) as error:
+        raise InputError(advice) from error
+    if listed and not any(library.since for library in listed):
+        raise InputError(advice)
+    return [library for library in listed if library.since]
 
 
 def choose(libraries: list[Library], names: list[str]) -> list[Library]:

@@ -3,31 +3,10 @@
 import re
 
 from kb.answer import Guide
+from kb.libraries import names_a_field_library
 from kb.paste.model import Frame, Paste
+from kb.paste.owners import owner
 from kb.signals import is_a, read_data
-
-STANDARD_LIBRARY = re.compile(
-    r"/lib/python[\d.]+/|/(?:Python\w*|[Aa]naconda\d?|envs/[^/]+)/[Ll]ib/|^<(?!ipy)"
-)
-ADD_ON = re.compile(r"/(?:custom_nodes|extensions|plugins)/([^/]+)/")
-REMOTE_CODE = re.compile(r"/transformers_modules/([^/]+)/")
-APP = re.compile(
-    r"/(ComfyUI|[\w-]*webui[\w-]*|kohya_ss|sd-scripts|InvokeAI|Fooocus)/", re.IGNORECASE
-)
-
-
-def owner(frame: Frame) -> str | None:
-    """Whose code a frame is in. None for the user's own."""
-    if frame.package:
-        return f"the library {frame.package}"
-    if add_on := ADD_ON.search(frame.path):
-        return f"the plugin {add_on[1]}"
-    if remote := REMOTE_CODE.search(frame.path):
-        return f"the model's own code ({remote[1]})"
-    if STANDARD_LIBRARY.search(frame.path):
-        return "Python itself"
-    app = APP.search(frame.path)
-    return f"the app {app[1]}" if app else None
 
 
 def own_frame(paste: Paste) -> Frame | None:
@@ -49,14 +28,12 @@ def failed_in(paste: Paste) -> str | None:
     return f"It failed in {raiser}, called from {caller}."
 
 
-def may_be_in_field(paste: Paste) -> bool:
-    """A bare error gets the benefit of the doubt; one from other packages does not."""
-    has_signs = is_a("field", paste.text) or not any(frame.package for frame in paste.frames)
-    return has_signs and not is_from_another_field(paste)
+def has_sign_of_field(text: str) -> bool:
+    return names_a_field_library(text) or is_a("field", text)
 
 
 def is_from_another_field(paste: Paste) -> bool:
-    return is_a("other_fields", paste.text) and not is_a("libraries", paste.text)
+    return is_a("other_fields", paste.text) and not names_a_field_library(paste.text)
 
 
 def missing_evidence(paste: Paste, only_harmless: bool) -> str | None:

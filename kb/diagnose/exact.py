@@ -1,19 +1,24 @@
 """Find templates whose every word is in the paste. Case, punctuation and wrapping may differ."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import pairwise
+from functools import cached_property, lru_cache
+from itertools import pairwise, zip_longest
 
 from kb.diagnose.hit import Hit
+from kb.diagnose.placeholders import read_gap
 from kb.index.catalogue import Catalogue
+from kb.paste.model import Passage
 from kb.signals import is_a
-from kb.template import PLACEHOLDER, fixed_parts
-from kb.words import flat, joined, searched_form
+from kb.template import PLACEHOLDER
+from kb.words import flat, joined, searched_form, word_places
 
 TRIED_STARTS = 50
 ENOUGH_CHARS = 70  # more fixed text than this makes a template longer, not more specific
 LENGTH, NAMES_A_VALUE = 0.3, 1.2
-SHOWN_VALUE_CHARS = 80
+MISSHAPEN = 0.8
+WORDS = re.compile(r"[A-Za-z0-9](?:.*[A-Za-z0-9])?", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,20 @@ def parts_of(template: str) -> tuple[Part, ...]:
     return tuple(parts)
 
 
+@lru_cache(maxsize=8192)
+def gaps_of(template: str) -> list[str]:
+    """The placeholders and punctuation before, between and after its parts."""
+    form, gaps = searched_form(template), [""]
+    for piece, placeholder in zip_longest(PLACEHOLDER.split(form), PLACEHOLDER.findall(form)):
+        if flat(piece).strip():
+            before, after = WORDS.split(piece) if WORDS.search(piece) else ("", "")
+            gaps[-1:] = [gaps[-1] + before, after]
+        else:
+            gaps[-1] += piece
+        gaps[-1] += placeholder or ""
+    return gaps
+
+
 def fixed_chars(template: str) -> int:
     return sum(len(part.words.strip()) for part in parts_of(template))
 
@@ -65,6 +84,7 @@ class Match:
 
 class Text:
     def __init__(self, text: str) -> None:
+        self.original = text
         self.joined = joined(text)
         self.flat = self.joined.replace(".", " ")
 
@@ -91,10 +111,33 @@ class Text:
                     break
             else:
                 spans = [
-                    range(end - len(p.words) + 2, end) for p, end in zip(parts, ends, strict=True)
+                    range(stop - len(part.words.strip()), stop)
+                    for part, end in zip(parts, ends, strict=True)
+                    for stop in [end + (not part.words.endswith(" "))]
                 ]
                 return Match(template, spans)
         return None
+
+    @cached_property
+    def places(self) -> list[int]:
+        return word_places(self.original)
+
+    def values(self, match: Match) -> dict[str, str] | None:
+        """What the text has where the template has placeholders. None if that has another form."""
+        if "{" not in match.template or len(self.places) != len(self.flat):
+            return {}  # a few letters outside ASCII change their length in lower case
+        starts = [self.places[span.start] for span in match.spans]
+        ends = [self.places[span.stop - 1] + 1 for span in match.spans]
+        between = zip([0, *ends], [*starts, len(self.original)], strict=True)
+        found: dict[str, str] = {}
+        for n, (gap, (start, end)) in enumerate(zip(gaps_of(match.template), between, strict=True)):
+            if PLACEHOLDER.search(gap):
+                text, is_last = self.original[start:end], n == len(starts)
+                text = text.strip().partition("\n")[0] if is_last else text
+                if (values := read_gap(gap, text, n == 0, is_last)) is None:
+                    return None
+                found = values | found
+        return {name: value for name, value in found.items() if name}
 
 
 def specificity(match: Match, rivals: list[Match]) -> float:
@@ -106,48 +149,35 @@ def specificity(match: Match, rivals: list[Match]) -> float:
     return points + NAMES_A_VALUE * any(match.fills_in(rival) for rival in rivals)
 
 
-def exact_hits(catalogue: Catalogue, passage: str) -> list[Hit]:
-    text = Text(passage)
+def best_matches(text: Text, templates: Iterable[str]) -> dict[str, Match]:
+    return {match.template: match for match in filter(None, map(text.match, templates))}
+
+
+def exact_hits(catalogue: Catalogue, passage: Passage) -> list[Hit]:
+    text = Text(passage.text)
     rows = catalogue.templates_for(set(text.flat.split()))
-    matches = [*filter(None, map(text.match, {template for template, _ in rows}))]
-    points = {match.template: specificity(match, matches) for match in matches}
+    matches = best_matches(text, {template for template, _ in rows})
+    values = {template: text.values(match) for template, match in matches.items()}
+    # Where the words fit but the brackets don't, the template is about another form of value.
+    rivals = [match for template, match in matches.items() if values[template] is not None]
+    points = {
+        template: specificity(match, rivals) * (1 if match in rivals else MISSHAPEN)
+        for template, match in matches.items()
+    }
     held = sorted((row for row in rows if row[0] in points), key=lambda row: points[row[0]])
     best_of_card = {number: template for template, number in held}
+    values_of_card: dict[int, dict[str, str]] = {number: {} for number in best_of_card}
+    for template, number in held:
+        values_of_card[number] |= values[template] or {}
     most = max(points.values(), default=1)
     return [
-        Hit(catalogue.card(number), points[template] / most, "message matched", template, passage)
-        for number, template in best_of_card.items()
+        Hit(
+            catalogue.card(n),
+            "exact",
+            points[template] / most,
+            template,
+            passage,
+            values_of_card[n],
+        )
+        for n, template in best_of_card.items()
     ]
-
-
-def values_in(template: str, passage: str) -> dict[str, str]:
-    """What the user's message has where the template has placeholders."""
-    text, parts = " ".join(passage.split()), fixed_parts(template)
-    names = [name.strip("{}") for name in PLACEHOLDER.findall(template)]
-    values: dict[str, str] = {}
-    position = text.find(parts[0])
-    if position < 0 or not parts[0]:
-        position, names, parts = text.find(parts[1]) if names else -1, names[1:], parts[1:]
-    for name, before, after in zip(names, parts, parts[1:], strict=False):
-        if position < 0:
-            break
-        start = position + len(before)
-        position = text.find(after, start + 1) if after.strip(". ") else -1
-        value = text[start:position] if position >= 0 else last_value(text[start:])
-        if (
-            name
-            and 0 < len(value) <= SHOWN_VALUE_CHARS
-            and (position >= 0 or not after.strip(". "))
-        ):
-            values.setdefault(name, value)
-    return values
-
-
-def last_value(rest: str) -> str:
-    """A value at the very end of a template: one word, or up to the bracket that closes it."""
-    depth = 0
-    for position, char in enumerate(rest[: SHOWN_VALUE_CHARS + 1]):
-        depth += (char in "([{") - (char in ")]}")
-        if depth < 0 or (char == " " and depth == 0):
-            return rest[:position].rstrip(".,")
-    return rest.rstrip(".,")

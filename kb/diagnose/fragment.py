@@ -6,17 +6,18 @@ from functools import lru_cache
 from itertools import pairwise
 
 from kb.card import Card
+from kb.diagnose.context import has_sign_of_field
 from kb.diagnose.hit import DESCRIBED, Hit
 from kb.index.catalogue import Catalogue
 from kb.index.texts import message_texts, whole_text
-from kb.signals import is_a
+from kb.paste.model import Passage
 from kb.template import split_exception
 from kb.words import WORD, stem, terms, terms_of
 
 MOST_WORDS = 8
 # Chinese and Japanese put no spaces between words, which are about two characters long.
 ANY_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
-# Fitted on the short queries of the reports, with and without their entries: see `kb eval`.
+# What it takes to be proposed, set by hand. `kb eval` shows the effect under "short".
 MIN_WEIGHT = 0.5  # the rarities of the words in the message, summed
 MIN_COVERAGE = 0.7
 MIN_FIT = 0.88
@@ -57,7 +58,7 @@ class Query:
     def from_text(cls, text: str, catalogue: Catalogue) -> "Query":
         words = Words(set(terms(text)), pairs_of(text))
         weights = dict.fromkeys(words.terms, UNKNOWN_WORD) | catalogue.rarities(words.terms)
-        context = {term for word in text.split() if is_a("field", word) for term in terms(word)}
+        context = {term for word in text.split() if has_sign_of_field(word) for term in terms(word)}
         return cls(words, weights, context)
 
     def is_in(self, words: Words) -> bool:
@@ -96,12 +97,13 @@ def best_hit(query: Query, card: Card) -> Hit:
     described = DESCRIPTION * max((query.score(words, card) for words in descriptions), default=0.0)
     quoted = max((query.score(words_of(text), card) for text in texts_of(card)), default=0.0)
     if described > quoted:
-        return Hit(card, described, DESCRIBED)
-    return Hit(card, quoted, "your words are in its message")
+        return Hit(card, "fragment", described, measures={DESCRIBED: 1})
+    return Hit(card, "fragment", quoted)
 
 
 def fragment_hits(catalogue: Catalogue, text: str, cards: list[Card]) -> list[Hit]:
     query = Query.from_text(text, catalogue)
     hits = [hit for card in cards if (hit := best_hit(query, card)).fit]
     most = max((hit.fit for hit in hits), default=0.0)
-    return [replace(hit, fit=hit.fit / most) for hit in hits if hit.fit >= MIN_FIT * most]
+    best = (hit for hit in hits if hit.fit >= MIN_FIT * most)
+    return [replace(hit, fit=hit.fit / most, passage=Passage("loose", text)) for hit in best]

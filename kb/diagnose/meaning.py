@@ -1,12 +1,15 @@
-"""Rank entries for text that holds no known message, by its meaning and its keywords together."""
+"""Propose entries for text that holds no known message, by its keywords and its meaning."""
 
-from kb.diagnose.hit import DESCRIBED, Hit
+from kb.diagnose.hit import Hit
 from kb.index.catalogue import Catalogue
+from kb.index.texts import message_texts
+from kb.paste.model import Passage
+from kb.signals import is_a
+from kb.template import split_exception
+from kb.words import terms, terms_of
 
 KEYWORD_WEIGHT = 0.25  # of the best BM25 score, beside a cosine
-# Fitted on the reports that hold no error: below this, most first results are off the topic.
-MIN_COSINE = 0.72
-MIN_FIT = 0.9
+PROPOSED = 5
 
 
 def blend(cosines: dict[int, float], keywords: dict[int, float]) -> dict[int, float]:
@@ -23,9 +26,33 @@ def blend(cosines: dict[int, float], keywords: dict[int, float]) -> dict[int, fl
 def meaning_hits(
     catalogue: Catalogue, scores: dict[int, float], cosines: dict[int, float]
 ) -> list[Hit]:
-    best = next(iter(scores), None)
-    if best is None or cosines.get(best, 0) < MIN_COSINE:
-        return []
-    fits = {number: score / scores[best] for number, score in scores.items()}
-    close = [number for number, fit in fits.items() if fit >= MIN_FIT]
-    return [Hit(catalogue.card(n), fits[n], DESCRIBED) for n in close]
+    hits, best = [], max(scores.values(), default=1.0)
+    for number in list(scores)[:PROPOSED] if cosines else []:
+        # Scaled so that the range in which cosines differ is about that of the other features.
+        measures = {"meaning_cosine": 4 * (cosines.get(number, min(cosines.values())) - 0.5)}
+        fit = max(1 - 4 * (1 - scores[number] / best), 0)
+        hits.append(Hit(catalogue.card(number), "meaning", fit, measures=measures))
+    return hits
+
+
+def keyword_hits(catalogue: Catalogue, error: Passage, scores: dict[int, float]) -> list[Hit]:
+    """For a raised error whose wording no entry has, as from another release."""
+    theirs = set(terms(split_exception(error.text)[1]))
+    hits, best = [], max(scores.values(), default=1.0)
+    for number in list(scores)[:PROPOSED]:
+        card = catalogue.card(number)
+        wordings = [terms_of(text) for text in message_texts(card)]
+        weights = dict.fromkeys(theirs, 1.0) | catalogue.rarities(theirs.union(*wordings))
+
+        def weigh(words: set[str] | frozenset[str], weights: dict[str, float] = weights) -> float:
+            return sum(weights.get(word, 1.0) for word in words)
+
+        if ours := max(wordings, key=lambda words: weigh(words & theirs), default=None):
+            shared = weigh(ours & theirs)
+            measures = {
+                "keywords_of_error": shared / (weigh(theirs) or 1),
+                "keywords_of_message": shared / (weigh(ours) or 1),
+                "keywords_in_generic_error": is_a("generic", error.text),
+            }
+            hits.append(Hit(card, "keywords", scores[number] / best, "", error, measures=measures))
+    return hits

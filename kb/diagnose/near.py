@@ -8,6 +8,7 @@ from functools import lru_cache
 from kb.card import Card
 from kb.diagnose.hit import Hit
 from kb.index.catalogue import Catalogue
+from kb.paste.model import Passage
 from kb.signals import is_a
 from kb.template import PLACEHOLDER, split_exception
 from kb.words import WORD, stem, terms, terms_of
@@ -19,12 +20,9 @@ LONGEST_LINE_WORDS = 80
 SMALL_WORD = 0.08  # the weight of a word such as "the", beside a rarity between 0 and 1
 EDGE_WORDS = 3
 CODE_DIGITS = 3
-# Fitted on the reports, with and without each one's entries: see `kb eval`.
-MIN_SHARED = 1.5
-MIN_AGREEMENT = 0.78
-SURE_SHARED = 3.5  # with this much in common, a lower agreement will do
-SURE_AGREEMENT = 0.65
-CLIPPED_SHARED = 0.85  # for a line that is the very start of a message
+# What it takes to be proposed. The ranker decides what it takes to be believed.
+LEAST_SHARED, LEAST_AGREEMENT = 0.6, 0.4
+ENOUGH_SHARED = 4.0
 SWAP = 0.4  # a word in place of another changes the meaning more often than a missing one does
 
 
@@ -49,11 +47,16 @@ class Alignment:
         return self.shared / (self.shared + self.differing) if self.shared else 0.0
 
     @property
-    def convinces(self) -> bool:
-        if self.is_clipped:
-            return self.shared >= CLIPPED_SHARED
-        needed = SURE_AGREEMENT if self.shared >= SURE_SHARED else MIN_AGREEMENT
-        return self.shared >= MIN_SHARED and self.agreement >= needed
+    def is_worth_weighing(self) -> bool:
+        return self.shared >= LEAST_SHARED and self.agreement >= LEAST_AGREEMENT
+
+    @property
+    def measures(self) -> dict[str, float]:
+        return {
+            "near_disagreement": 1 - self.agreement,
+            "near_shared": min(self.shared / ENOUGH_SHARED, 1),
+            "near_clipped": self.is_clipped,
+        }
 
 
 def weigh(words: Words | set[str], weights: dict[str, float]) -> float:
@@ -91,7 +94,7 @@ def could_fit(line: Words, template: Words, weights: dict[str, float]) -> bool:
     codes = [word for word in template[:EDGE_WORDS] if word.isdigit() and len(word) >= CODE_DIGITS]
     if any(code not in line for code in codes) and any(map(str.isdigit, line)):
         return False
-    return weigh(set(line) & set(template), weights) >= CLIPPED_SHARED * 0.7
+    return weigh(set(line) & set(template), weights) >= LEAST_SHARED
 
 
 @lru_cache(maxsize=8192)
@@ -100,18 +103,18 @@ def may_vary(template: str) -> bool:
     return not (is_a("generic", template) or is_a("wrappers", template))
 
 
-def near_hits(catalogue: Catalogue, line: str, cards: list[Card]) -> list[Hit]:
-    words = split_words(line)
+def near_hits(catalogue: Catalogue, passage: Passage, cards: list[Card]) -> list[Hit]:
+    words = split_words(passage.text)
     templates = {m for card in cards for m in card.messages if may_vary(m)}
-    meaningful = set(terms(line)).union(*map(terms_of, templates))
+    meaningful = set(terms(passage.text)).union(*map(terms_of, templates))
     weights = dict.fromkeys(meaningful, 1.0) | catalogue.rarities(meaningful)
     possible = (t for t in templates if could_fit(words, words_of(t), weights))
     aligned = {template: align(words, words_of(template), weights) for template in possible}
-    quality = {t: a.shared * a.agreement for t, a in aligned.items() if a.convinces}
+    quality = {t: a.shared * a.agreement for t, a in aligned.items() if a.is_worth_weighing}
     hits = []
     for card in cards:
         if fitting := [message for message in card.messages if message in quality]:
             template = max(fitting, key=quality.__getitem__)
-            fit = quality[template] / max(quality.values())
-            hits.append(Hit(card, fit, "message matched in part", template, line))
+            fit, measures = quality[template] / max(quality.values()), aligned[template].measures
+            hits.append(Hit(card, "near", fit, template, passage, measures=measures))
     return hits

@@ -1,15 +1,14 @@
-"""Look for the paste's error, cheapest way first: a known message never waits for a model."""
+"""Propose candidates, cheapest way first: a known message never waits for a model."""
 
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
-from kb.card import Card, Result
-from kb.diagnose.applies import applies
+from kb.card import Card
 from kb.diagnose.exact import exact_hits
 from kb.diagnose.hit import Hit
 from kb.index import Index
-from kb.paste.model import Paste
+from kb.paste.model import Passage, Paste
 from kb.signals import is_a
 from kb.template import split_exception
 from kb.words import sentence_ends
@@ -39,32 +38,40 @@ class Stages:
         self.query = (paste.error or paste.prose or paste.text)[:QUERY_CHARS]
 
     def with_keywords(self, text: str) -> list[Card]:
-        return [*map(self.index.catalogue.card, self.index.keywords.search(text, CANDIDATES))]
+        scores = (
+            self.keywords if text == self.query else self.index.keywords.search(text, CANDIDATES)
+        )
+        return [*map(self.index.catalogue.card, scores)]
 
     def exact(self, *roles: str) -> Iterator[list[Hit]]:
         for passage in self.paste.passages:
             if passage.role in roles:
-                hits = exact_hits(self.index.catalogue, passage.text)
-                if self.raised:  # a warning beside an exception is rarely its explanation
+                hits = exact_hits(self.index.catalogue, passage)
+                if self.raised and passage.role != "decisive":
+                    # A warning beside an exception is rarely its explanation.
                     hits = [
-                        hit for hit in hits if not hit.card.harmless or passage.role == "decisive"
+                        h for h in hits if not (h.card.harmless or is_a("wrappers", h.template))
                     ]
                 if self.raised and passage.role == "loose":
                     hits = [*filter(is_an_exception, hits)]
-                if passage.role != "decisive" and self.raised:
-                    hits = [hit for hit in hits if not is_a("wrappers", hit.template)]
                 if not self.raised and any(hit.card.harmless for hit in hits):
                     hits = [hit for hit in hits if not is_quoted_by_a_warning(hit)]
                 yield hits
 
-    def near(self, *lines: str) -> Iterator[list[Hit]]:
+    def near(self, passage: Passage) -> list[Hit]:
         from kb.diagnose.near import near_hits
 
-        for line in lines:
-            yield near_hits(self.index.catalogue, line, self.with_keywords(line))
+        return near_hits(self.index.catalogue, passage, self.with_keywords(passage.text))
+
+    def by_ending(self) -> list[Hit]:
+        catalogue, prose = self.index.catalogue, Passage("loose", self.paste.prose)
+        rows = catalogue.endings_among(sentence_ends(prose.text))
+        counts = Counter(number for _, number in rows)
+        most, ends = max(counts.values(), default=1), {number: end for end, number in rows}
+        return [Hit(catalogue.card(n), "ending", counts[n] / most, ends[n], prose) for n in counts]
 
     def by_message(self) -> Iterator[list[Hit]]:
-        """Entries whose message is in the paste word for word."""
+        """Entries whose message is in the paste word for word, the most telling passage first."""
         if self.raised:
             yield from self.exact("decisive", "related")
             return
@@ -74,32 +81,30 @@ class Stages:
         # Below a traceback that was cut short, a harmless warning is not the trouble.
         yield from found if not self.paste.frames else []
 
-    def by_ending(self) -> list[Hit]:
-        catalogue, prose = self.index.catalogue, self.paste.prose
-        rows = catalogue.endings_among(sentence_ends(prose))
-        counts = Counter(number for _, number in rows)
-        most, why = max(counts.values(), default=1), "the end of its message matched"
-        sentences = {number: sentence for sentence, number in rows}
-        return [Hit(catalogue.card(n), counts[n] / most, why, sentences[n], prose) for n in counts]
-
     def by_likeness(self) -> Iterator[list[Hit]]:
         from kb.diagnose.fragment import fragment_hits, is_fragment
+        from kb.diagnose.meaning import keyword_hits, meaning_hits
 
-        paste = self.paste
+        paste, catalogue = self.paste, self.index.catalogue
         if self.raised:
-            yield from self.near(self.query)
+            error = Passage("decisive", self.query)
+            yield self.near(error) + keyword_hits(catalogue, error, self.keywords)
             yield from self.exact("other", "loose")
-            yield from self.near(*[o for o in paste.others if o not in paste.caught][:OTHER_ERRORS])
+            fatal = [other for other in paste.others if other not in paste.caught]
+            yield from (self.near(Passage("other", other)) for other in fatal[:OTHER_ERRORS])
+            return
+        if is_fragment(paste.text):
+            yield fragment_hits(catalogue, paste.text, self.with_keywords(paste.text))
         else:
             lines = [line for line in paste.prose.split("\n") if len(line.split()) > 2]
-            if not is_fragment(paste.text):
-                yield from self.near(*dict.fromkeys([self.query, *lines[: -LOOSE_LINES - 1 : -1]]))
-        if is_fragment(paste.text) and not self.raised:
-            yield fragment_hits(self.index.catalogue, paste.text, self.with_keywords(paste.text))
-        if not self.raised and not paste.frames:
-            from kb.diagnose.meaning import meaning_hits
+            last_first = dict.fromkeys([self.query, *lines[: -LOOSE_LINES - 1 : -1]])
+            yield from (self.near(Passage("loose", line)) for line in last_first)
+        if not paste.frames:
+            yield meaning_hits(catalogue, self.blended, self.cosines)
 
-            yield meaning_hits(self.index.catalogue, self.blended, self.cosines)
+    @cached_property
+    def keywords(self) -> dict[int, float]:
+        return self.index.keywords.search(self.query, CANDIDATES)
 
     @cached_property
     def cosines(self) -> dict[int, float]:
@@ -114,10 +119,7 @@ class Stages:
     def blended(self) -> dict[int, float]:
         from kb.diagnose.meaning import blend
 
-        return blend(self.cosines, self.index.keywords.search(self.query, CANDIDATES))
+        return blend(self.cosines, self.keywords)
 
-    def nearest(self, count: int) -> list[Result]:
-        cards = map(self.index.catalogue.card, list(self.blended)[:count])
-        return [
-            Result(c, applies(c, self.paste.versions), ["near, but not a match"]) for c in cards
-        ]
+    def nearest(self, count: int) -> list[Card]:
+        return [*map(self.index.catalogue.card, list(self.blended)[:count])]

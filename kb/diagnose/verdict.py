@@ -1,115 +1,100 @@
-"""Put the stages, the causes and the release history together into one answer."""
+"""From the ranked causes to one answer."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
-from kb import names
 from kb.answer import Answer
+from kb.card import Result
 from kb.diagnose import context
-from kb.diagnose.causes import Cause, is_credible, is_settled, rank_causes
-from kb.diagnose.hit import DESCRIBED, Hit
-from kb.diagnose.stages import Stages
+from kb.diagnose.applies import applies
+from kb.diagnose.causes import Causes
+from kb.diagnose.features import Candidate
+from kb.diagnose.ranker import Ranker, fitted_ranker
 from kb.index import Index
 from kb.paste.model import Paste
-from kb.signals import is_a
 from kb.words import flat
 
 MOST_RESULTS = 5
+PRIVATE_LEAD = 3  # times as likely as the next
 WAS_CAUGHT = "The program logged another error and went on. This is about the one that ended it."
 ABOUT_ANOTHER_ERROR = "No entry fits the first error in the paste; this answer is about another."
 
 
-def first_credible(stages: Iterable[list[Hit]], paste: Paste) -> list[Cause]:
-    for hits in filter(None, stages):
-        if causes := [c for c in rank_causes(hits, paste) if is_credible(c, paste)]:
-            return causes
-    return []
+def is_settled(ranked: list[Candidate], ranker: Ranker) -> bool:
+    first, *rest = ranked
+    if first.hit.is_described or "rare_without_sign" in first.features:
+        return False
+    if first.hit.card.private and not first.hit.card.when:
+        # No weight says how often a team's own error has a cause that they did not write down.
+        return not rest or first.result.confidence >= PRIVATE_LEAD * rest[0].result.confidence
+    return first.result.confidence >= ranker.match_from
 
 
-def from_causes(causes: list[Cause]) -> Answer:
-    results = [cause.result for cause in causes[:MOST_RESULTS]]
-    if is_settled(causes):
-        return Answer("match", results=results, causes=len(results))
+def from_ranked(ranked: list[Candidate], causes: Causes, ranker: Ranker) -> Answer:
+    results, notes = [candidate.result for candidate in ranked[:MOST_RESULTS]], []
+    is_a_match = is_settled(ranked, ranker)
+    if causes.history and causes.from_history and ranked[0].hit.stage != "history":
+        # It says when the name came and went, which holds whichever entry is right.
+        beside = replace(causes.from_history.result, confidence=results[-1].confidence)
+        results, notes = [*results[: MOST_RESULTS - 1], beside], [causes.history.summary]
     first = results[0].card
     question = first.ask or f"Does this describe your case: {first.title}?"
-    return Answer("ambiguous", question=question, results=results, causes=len(results))
+    if is_a_match:
+        return Answer("match", results=results, causes=len(results), notes=notes)
+    return Answer("ambiguous", question=question, results=results, causes=len(results), notes=notes)
 
 
-def is_about(cause: Cause, name: str) -> bool:
-    """Its message has the name, or has a pattern for it that the entry shows with that name."""
-    card = cause.hit.card
-    shown = "" if card.general else f"{card.symptom} {card.diff or ''}"
-    return flat(name) in flat(f"{cause.hit.template} {shown}")
-
-
-def with_history(causes: list[Cause], history: names.NameAnswer) -> Answer:
-    """An entry about that very name comes first and gains the range. No other hides the history."""
-    about_it = [cause for cause in causes if is_about(cause, history.name)]
-    specific = [
-        cause for cause in causes if not cause.hit.card.general and not cause.lacks_its_clue
-    ]
-    curated = about_it or ([] if history.decisive else specific)
-    if not curated:
-        results = [history.result, *(cause.result for cause in causes)][:MOST_RESULTS]
-        return Answer("match", results=results, causes=len(results))
-    answer = from_causes(curated[: MOST_RESULTS - 1])
-    results = [*answer.results, history.result]
-    return replace(answer, results=results, causes=len(results), notes=[history.summary])
-
-
-def with_nearest(answer: Answer, stages: Stages) -> Answer:
+def with_nearest(answer: Answer, causes: Causes, ranker: Ranker) -> Answer:
+    weighed = {c.hit.card.id: c for found in reversed(causes.reached) for c in found}
     known = {result.card.id for result in answer.results}
-    nearest = [result for result in stages.nearest(MOST_RESULTS) if result.card.id not in known]
+    nearest = [
+        Result(
+            card,
+            applies(card, causes.paste.versions),
+            ["near, but not a match"],
+            confidence=ranker.ranked([weighed[card.id]])[0].result.confidence
+            if card.id in weighed
+            else 0.0,
+            stage="meaning" if causes.stages.cosines else "keywords",
+        )
+        for card in causes.stages.nearest(MOST_RESULTS)
+        if card.id not in known
+    ]
     return replace(answer, results=[*answer.results, *nearest][:MOST_RESULTS])
 
 
-def shown_error(paste: Paste, stages: Stages, causes: list[Cause]) -> str | None:
+def shown_error(causes: Causes, ranked: list[Candidate]) -> str | None:
     """With nothing raised, the paste's first warning need not be what was recognised."""
-    if stages.raised or not causes:
-        return paste.error
-    hit = causes[0].hit
-    is_the_warning = paste.error and (
-        hit.why == DESCRIBED or flat(paste.error) in flat(hit.line or "")
-    )
-    return paste.error if is_the_warning else hit.line
+    error = causes.paste.error
+    if causes.stages.raised or not ranked or not ranked[0].hit.template:
+        return error
+    line = ranked[0].hit.line
+    return error if error and flat(error) in flat(line or "") else line
 
 
-def diagnose(index: Index, paste: Paste, use_model: bool = True) -> Answer:
-    stages = Stages(index, paste, use_model)
-    causes, history = first_credible(stages.by_message(), paste), names.explain(paste)
-    if not (causes or history):
-        causes = first_credible(stages.by_likeness(), paste)
-    if (
-        causes
-        and context.is_from_another_field(paste)
-        and not is_a("field", causes[0].hit.template)
-    ):
-        causes = []
-
-    if history:
-        answer = with_history(causes, history)
-    elif causes:
-        answer = from_causes(causes)
-        if causes[0].hit.why == DESCRIBED:
-            answer = with_nearest(answer, stages)
+def answer_from(causes: Causes, ranker: Ranker) -> Answer:
+    paste, stages = causes.paste, causes.stages
+    rivals = causes.rivals(ranker)
+    ranked = ranker.ranked(rivals) if rivals else []
+    if ranked:
+        answer = from_ranked(ranked, causes, ranker)
     else:
-        answer = Answer(
-            "none", results=stages.nearest(MOST_RESULTS), guide=context.general_guide(paste)
-        )
+        answer = Answer("none", guide=context.general_guide(paste))
+    if not ranked or ranked[0].hit.is_described:
+        answer = with_nearest(answer, causes, ranker)
 
     notes = list(answer.notes)
-    if causes and any(p.role == "other" and p.text == causes[0].hit.text for p in paste.passages):
+    if ranked and ranked[0].hit.passage.role == "other":
         notes.append(ABOUT_ANOTHER_ERROR)
     if paste.caught:
         notes.append(WAS_CAUGHT)
     if stages.lacked_the_model:
-        notes.append(index.why_no_meanings)
+        notes.append(stages.index.why_no_meanings)
     only_harmless = bool(answer.offered) and answer.offered[0].card.harmless
     is_clear = answer.verdict != "none" and not (stages.raised or only_harmless)
     own_frame = context.own_frame(paste)
     return replace(
         answer,
-        error=shown_error(paste, stages, causes),
+        error=shown_error(causes, ranked),
         versions=paste.versions,
         platforms=sorted(paste.platforms),
         failed_in=context.failed_in(paste),
@@ -118,3 +103,7 @@ def diagnose(index: Index, paste: Paste, use_model: bool = True) -> Answer:
         missing=None if is_clear else context.missing_evidence(paste, only_harmless),
         notes=notes,
     )
+
+
+def diagnose(index: Index, paste: Paste, use_model: bool = True) -> Answer:
+    return answer_from(Causes(index, paste, use_model), fitted_ranker())

@@ -5,8 +5,17 @@ from typing import Annotated, Literal
 
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+)
 
+from kb.conditions import FIELD
+from kb.conditions.evaluate import parse
 from kb.versions import canonical
 
 
@@ -36,6 +45,29 @@ Link = Annotated[str, StringConstraints(pattern=r"^https?://[^\s<>\"]+$")]
 Platform = Literal["cuda", "mps", "rocm", "multi-gpu", "windows", "macos", "linux", "notebook"]
 
 
+def as_list(given: object) -> object:
+    return given if isinstance(given, list) else [given]
+
+
+def as_saying(given: object) -> object:
+    return {"text": given} if isinstance(given, str) else given
+
+
+def check_condition(condition: str) -> str:
+    parse(condition)
+    return condition
+
+
+def check_fields(sentence: str) -> str:
+    for expression in FIELD.findall(sentence):
+        parse(expression)
+    return sentence
+
+
+Condition = Annotated[Text, AfterValidator(check_condition)]
+Conditions = Annotated[list[Condition], BeforeValidator(as_list), Field(max_length=20)]
+
+
 class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
@@ -46,6 +78,11 @@ class Clues(Strict):
     frames: list[Text] = []
     words: list[Text] = []
     platforms: list[Platform] = []
+
+
+class Saying(Strict):
+    text: Annotated[Text, AfterValidator(check_fields)]
+    only_if: Condition | None = Field(default=None, alias="if")
 
 
 class Side(Strict):
@@ -71,6 +108,11 @@ class Header(Strict):
     messages: list[Text] = []
     asked_as: list[Text] = []
     clues: Clues = Clues()
+    when: Conditions = []
+    unless: Conditions = []
+    says: Annotated[
+        list[Annotated[Saying, BeforeValidator(as_saying)]], BeforeValidator(as_list)
+    ] = []
     ask: Text | None = None
     frequency: Literal["usual", "common", "rare"] = "common"
     general: bool = False

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
+from kb.entry.conditions import check_conditions
 from kb.entry.model import Entry
 from kb.entry.overlap import Neighbours
 from kb.entry.parse import TABLE_SECTION, Problem
@@ -35,7 +36,8 @@ def check_wording(entry: Entry) -> Iterator[Finding]:
         yield "Symptom", "Symptom shows none of the messages: quote a real, filled-in one"
     if not header.messages and entry.diff and header.expect in ("error", "warning", "signal"):
         yield "libraries", "no `messages`: add them, or set `expect` to assertion or timeout"
-    if header.frequency == "rare" and not header.clues.model_dump(exclude_defaults=True):
+    has_signs = header.when or header.clues.model_dump(exclude_defaults=True)
+    if header.frequency == "rare" and not has_signs:
         yield "frequency", "a rare cause is offered only when a clue points to it: add `clues`"
 
 
@@ -103,6 +105,7 @@ def lint(entries: list[Entry], only: Container[Path] | None = None) -> list[Prob
     chosen = [entry for entry in entries if only is None or entry.path in only]
     served = [entry for entry in entries if not entry.header.draft]
     siblings, neighbours = find_siblings(served), Neighbours(served)
+    by_id = {entry.id: entry for entry in served}
     problems = []
     for entry in chosen:
         # A draft is told what its siblings will ask of it; they are asked nothing until it is done.
@@ -115,6 +118,7 @@ def lint(entries: list[Entry], only: Container[Path] | None = None) -> list[Prob
             *check_proof(entry),
             *check_affected(entry),
             *check_siblings(entry, its_siblings),
+            *check_conditions(entry, (by_id[name] for name in sorted(its_siblings))),
         ]
         warnings = list(neighbours.check(entry, its_siblings))
         for findings, warning in ((errors, False), (warnings, True)):

@@ -7,6 +7,7 @@ from kb.entry.guards import words
 from kb.entry.model import Entry
 from kb.template import fits_exactly, fixed_parts
 
+SIGNS = ("clues", "when", "unless", "frequency")
 SAME_TEXT = 0.8  # the share of their words that two texts have in common
 SAME_TEXT_IN_SIBLINGS = 0.6
 
@@ -56,7 +57,7 @@ def taken_queries(ours: Profile, theirs: Profile, siblings: bool) -> Iterator[tu
     if siblings:
         if header.frequency == other.header.frequency == "usual":
             yield "frequency", f"its sibling {other.id} is `usual` too: only one can come first"
-        elif header.clues == other.header.clues and header.frequency == other.header.frequency:
+        elif all(getattr(header, field) == getattr(other.header, field) for field in SIGNS):
             yield "messages", f"nothing tells it from its sibling {other.id}: give one `clues`"
     elif not (header.general or header.frequency == "rare"):
         # A template with less fixed text than the other entry's own loses to it, and takes nothing.

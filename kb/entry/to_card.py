@@ -3,6 +3,10 @@
 from kb.card import Card, Run
 from kb.entry.header import Side
 from kb.entry.model import Entry
+from kb.paste.frames import read_frame
+from kb.paste.model import Frame
+from kb.paste.owners import trail
+from kb.places import SHIPPED_ENTRIES
 from kb.words import sentence_ends
 
 MOST_ENDINGS = 12
@@ -43,6 +47,17 @@ def endings(entry: Entry) -> list[str]:
     return list(dict.fromkeys(later))[-MOST_ENDINGS:] if entry.header.expect == "error" else []
 
 
+def trails(entry: Entry) -> list[list[str]]:
+    printed = (o.traceback for o in entry.outcomes if o.broken == "failed" and o.traceback)
+    found = (trail(scan_frames(traceback)) for traceback in printed)
+    return [list(calls) for calls in dict.fromkeys(map(tuple, found))]
+
+
+def scan_frames(traceback: str) -> list[Frame]:
+    lines = traceback.rpartition("Traceback (most")[2].split("\n")
+    return [found[0] for line in lines if line.startswith("  File") and (found := read_frame(line))]
+
+
 def to_card(entry: Entry) -> Card:
     header, sections = entry.header, entry.sections
     shown = {"versions", "device", "broken", "fixed", "fixed_versions", "os", "date"}
@@ -52,7 +67,7 @@ def to_card(entry: Entry) -> Card:
         if o.broken != "can't run"
     ]
     as_written = {"messages", "sources", "libraries", "affected", "stand_in", "ask", "asked_as"}
-    as_written |= {"clues", "frequency", "general", "harmless"}
+    as_written |= {"clues", "frequency", "general", "harmless", "when", "unless"}
     return Card(
         id=entry.id,
         title=entry.title,
@@ -66,7 +81,10 @@ def to_card(entry: Entry) -> Card:
         area=entry.path.parent.name,
         diff=entry.diff,
         changes=changes(entry),
+        says=[saying.model_dump(by_alias=True, exclude_none=True) for saying in header.says],
         endings=endings(entry),
+        trails=trails(entry),
+        private=not entry.path.is_relative_to(SHIPPED_ENTRIES.resolve()),
         to_run=header.to_run or HARDWARE.get(header.needs or ""),
         **header.model_dump(include=as_written),
     )

@@ -6,6 +6,7 @@ import math
 import sqlite3
 from array import array
 from collections import Counter, defaultdict
+from dataclasses import asdict
 from pathlib import Path
 
 from kb.card import Card
@@ -110,7 +111,7 @@ def build_database(by_hash: dict[str, Card], facts: dict[str, str]) -> sqlite3.C
     database = sqlite3.connect(":memory:", check_same_thread=False)
     database.executescript(SCHEMA)
     rows = (
-        (number, card.id, digest, json.dumps(card.to_json()))
+        (number, card.id, digest, json.dumps(asdict(card)))
         for number, (digest, card) in enumerate(by_hash.items())
     )
     database.executemany("INSERT INTO cards VALUES (?, ?, ?, ?)", rows)

@@ -16,7 +16,15 @@ from kb.places import cache_folder, entry_files, walk_entries
 
 PACKAGE = Path(__file__).parents[1]
 # The cache holds what this code made of the entries, so a change to it starts the cache afresh.
-MAKERS = ("card.py", "template.py", "words.py", "files.py", "entry/*.py", "index/*.py")
+CODE_BEHIND_IT = (
+    "card.py",
+    "template.py",
+    "words.py",
+    "files.py",
+    "entry/*.py",
+    "index/*.py",
+    "paste/owners.py",
+)
 
 
 def digest(value: object) -> str:
@@ -25,7 +33,7 @@ def digest(value: object) -> str:
 
 
 def code_stamp() -> str:
-    files = sorted(path for pattern in MAKERS for path in PACKAGE.glob(pattern))
+    files = sorted(path for pattern in CODE_BEHIND_IT for path in PACKAGE.glob(pattern))
     return digest([path.read_bytes() for path in files])
 
 

@@ -2,61 +2,25 @@
 
 import re
 
+from kb.libraries import libraries
 from kb.paste.model import Frame
 from kb.versions import ALIASES as ALIASES
 from kb.versions import library_name
 
-PACKAGES = [
-    "python",
-    "pytorch-lightning",
-    "sentence-transformers",
-    "torchvision",
-    "torchaudio",
-    "torchcodec",
-    "torchao",
-    "pytorch",
-    "torch",
-    "transformers",
-    "accelerate",
-    "diffusers",
-    "datasets",
-    "peft",
-    "trl",
-    "lightning",
-    "tokenizers",
-    "huggingface-hub",
-    "safetensors",
-    "bitsandbytes",
-    "numpy",
-    "timm",
-    "xformers",
-    "flash-attn",
-    "triton",
-    "deepspeed",
-    "evaluate",
-    "pyarrow",
-    "fsspec",
-    "pillow",
-    "protobuf",
-    "setuptools",
-    "keras",
-    "onnx",
-    "scipy",
-    "pandas",
-]
-VERSION = re.compile(
-    rf"""(?<![a-z0-9_/\\.-])(?P<name>{"|".join(name.replace("-", "[-_ ]") for name in PACKAGES)})
+# Longest first, so that torchvision is not read as torch.
+PACKAGES = sorted([*libraries(), *ALIASES], key=len, reverse=True)
+VERSION = (  # compiled on first use, as most errors hold no version
+    rf"""(?ix)(?<![a-z0-9_/\\.-])(?P<name>{"|".join(n.replace("-", "[-_. ]") for n in PACKAGES)})
         (?:\.__version__|\.version)?
         [`*'"]{{0,2}} (?:[ ]version)? (?:[ ]\(\w+\?\))? [`*'"]{{0,2}}
         (?:[ \t]{{0,60}}(?:={{1,2}}|:|\||[ ]is[ ]|-|\()?[ \t]{{0,60}}) [`*'"v]{{0,2}}
         (?P<version>\d{{1,4}}\.\d{{1,4}}(?:\.\d{{1,4}})?(?:\.?(?:a|b|rc|dev|post)\d{{1,9}})*(?:\+[\w.]*\w)?)
-        (?![\d/\\]|[ ]?(?:or[ ](?:higher|later|newer|above)|[GM]i?B))""",
-    re.IGNORECASE | re.VERBOSE,
+        (?![\d/\\]|[ ]?(?:or[ ](?:higher|later|newer|above)|[GM]i?B))"""
 )
 # A message that names a version is usually stating a requirement, not what is installed.
 NOT_INSTALLED = re.compile(
     r"requires?|required|at least|upgrade|since|deprecated|removed|Warning|Error|\bIn PyTorch"
-    r"|used to build|Collecting|Downloading|Uninstalling|existing installation",
+    r"|used to build|Collecting|Downloading|Uninstalling|existing installation|#",
     re.IGNORECASE,
 )
 PYTHON_IN_PATH = re.compile(r"[/\\][Pp]ython(\d)\.?(\d{1,2})[/\\]")
@@ -77,7 +41,7 @@ PLATFORMS = {
 
 def read_versions(text: str) -> dict[str, str]:
     versions: dict[str, str] = {}
-    for found in VERSION.finditer(text):
+    for found in re.finditer(VERSION, text) if re.search(r"\d\.\d", text) else ():
         before = text[max(0, found.start() - 120) : found.start()].rpartition("\n")[2]
         if not NOT_INSTALLED.search(before):
             versions.setdefault(library_name(found["name"]), found["version"])

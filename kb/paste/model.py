@@ -15,6 +15,11 @@ class Frame:
     function: str = ""
     line: int | None = None
     code: str = ""
+    context: str = field(default="", compare=False)  # every line shown of it
+
+    @property
+    def source(self) -> str:
+        return self.context or self.code
 
     @property
     def package(self) -> str | None:

@@ -90,6 +90,11 @@ class Scan:
     def add_code(self, code: str) -> None:
         self.code.append(code.strip())
         self.frames[-1] = replace(self.frames[-1], code=self.code[0][:300])
+        self.add_context(code)
+
+    def add_context(self, code: str) -> None:
+        shown = f"{self.frames[-1].context}\n{code.strip()}".lstrip()
+        self.frames[-1] = replace(self.frames[-1], context=shown[:MESSAGE_CHARS])
 
     def add_error(self, line: str, native: bool = False) -> None:
         frames = [] if native else self.frames
@@ -114,6 +119,8 @@ class Scan:
         if numbered := NUMBERED_CODE.match(line):
             if numbered["arrow"] or self.code:
                 self.add_code(numbered["code"] or "")
+            else:
+                self.add_context(numbered["code"] or "")
             return not starts_with_exception(numbered["code"] or "")
         if starts_with_exception(line):
             return False

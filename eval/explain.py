@@ -1,0 +1,68 @@
+"""Show how conditions come out: `python -m eval.explain TEXT`, `- < FILE` or `--entries ID...`.
+
+With ids, the pastes are those entries' own runs, and the seen reports that hold their messages.
+"""
+
+import sys
+from collections.abc import Iterator
+
+from eval import cases
+from kb import KnowledgeBase
+from kb.conditions import stand
+from kb.diagnose.causes import Causes
+from kb.diagnose.exact import exact_hits
+from kb.diagnose.features import scope_of
+from kb.diagnose.ranker import fitted_ranker
+from kb.diagnose.verdict import answer_from
+from kb.entry.conditions import own_pastes
+from kb.entry.parse import read_entries
+from kb.paste import read_paste
+from kb.places import entry_files, entry_folders
+from kb.terminal import show
+
+
+def explain(base: KnowledgeBase, text: str) -> Iterator[str]:
+    causes = Causes(base.index, read_paste(text), use_model=False)
+    answer, evidence = answer_from(causes, fitted_ranker()), causes.describer.evidence
+    own = evidence.own_frame
+    yield f"  error: {(answer.error or text)[:300]!r}"
+    yield f"  yours: {own.function}: {own.code}" if own else "  yours: unknown"
+    yield f"  calls: {', '.join(causes.describer.trail[-4:])}"
+    yield f"  => {answer.verdict}"
+    confidences = {result.card.id: result.confidence for result in answer.results[: answer.causes]}
+    hits = next(filter(None, causes.stages.by_message()), [])
+    for hit in sorted(hits, key=lambda hit: -confidences.get(hit.card.id, 0)):
+        standing = stand(hit.card, scope_of(hit, evidence))
+        state = "ruled out" if standing.ruled_out else f"when={standing.when}"
+        values = {name: value[:40] for name, value in hit.values.items()}
+        chance = confidences.get(hit.card.id, 0)
+        yield f"     {chance:.2f} {hit.card.id} {state} {values} {standing.finding or ''}"
+
+
+def pastes_for(base: KnowledgeBase, ids: set[str]) -> Iterator[tuple[str, str]]:
+    entries, _ = read_entries(path for path in entry_files(entry_folders()) if path.stem in ids)
+    for entry in entries.values():
+        yield from (
+            (f"{entry.id}, {where}", text) for text, where in [*own_pastes(entry).items()][-2:]
+        )
+    for name in cases.SEEN_REPORTS:
+        for row in cases.read_rows(name):
+            passages = read_paste(row["text"]).passages[:1]
+            if any(
+                hit.card.id in ids for p in passages for hit in exact_hits(base.index.catalogue, p)
+            ):
+                yield f"{row['url']}\n  its cause: {row.get('cause')}", row["text"]
+
+
+def main(arguments: list[str]) -> None:
+    base = KnowledgeBase.open()
+    if arguments[:1] == ["--entries"]:
+        pastes = list(pastes_for(base, set(arguments[1:])))
+    else:
+        pastes = [("", sys.stdin.read() if arguments == ["-"] else " ".join(arguments))]
+    for name, text in pastes:
+        show("\n".join([name, *explain(base, text)]))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,46 @@
+"""An entry's `when`, `unless` and `says`, held against the evidence. See `docs/conditions.md`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from kb.card import Card
+from kb.conditions.evaluate import Truth, Unknown, any_of, truth_of, value_of
+from kb.conditions.scope import Scope
+from kb.conditions.values import shown
+
+FIELD = re.compile(r"\{([^{}]+)\}")
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How an entry's conditions came out."""
+
+    when: Truth = None
+    held: int = 0  # how many of its `when` are true
+    ruled_out: bool = False
+    reasons: tuple[str, ...] = ()  # what made them true
+    finding: str | None = None
+
+
+def sentences(card: Card, scope: Scope, when: Truth) -> Iterator[str]:
+    for saying in card.says:
+        applies = truth_of(saying["if"], scope) if "if" in saying else when is not False
+        try:
+            if applies:
+                yield FIELD.sub(lambda field: shown(value_of(field[1], scope)), saying["text"])
+        except Unknown:
+            continue
+
+
+def stand(card: Card, scope: Scope) -> Standing:
+    if any_of(truth_of(condition, scope) for condition in card.unless):
+        return Standing(ruled_out=True)
+    truths, reasons = [], []
+    for condition in card.when:
+        scope.found.clear()
+        truths.append(truth_of(condition, scope))
+        reasons += (scope.found or ["the details of your error fit it"]) if truths[-1] else []
+    when = any_of(truths) if truths else None
+    finding = next(sentences(card, scope, when), None)
+    return Standing(when, truths.count(True), False, tuple(dict.fromkeys(reasons)), finding)

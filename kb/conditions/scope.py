@@ -1,0 +1,152 @@
+"""The names that a condition may use, and what each is for one error."""
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any
+
+from kb.conditions import values
+from kb.conditions.evaluate import Truth
+from kb.evidence import Evidence
+from kb.paste.owners import owner
+from kb.versions import in_range
+from kb.words import holds_phrase
+
+EXCEPTION = r"^(?:\w+\.)*(\w+):"
+OWNER = r"'([\w.]+)' (?:object )?has no attribute|(\w+)\.\w+\(\) (?:got|missing|takes)"
+LAYER = r"self\.([\w.]+(?:\[\w+\])?)\("
+PLAIN_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "len": len,
+    "min": min,
+    "max": max,
+    "abs": abs,
+    "sum": sum,
+    "product": math.prod,
+    "sorted": lambda items: tuple(sorted(items)),
+    "size": values.Size,
+    "text": values.shown,
+    "dtype": lambda text: values.dtypes_in(text)[0],
+    "device": lambda text: values.devices_in(text.replace(".", " "))[0].partition(":")[0],
+    "starts": lambda text, *starts: str.startswith(text, starts),
+    "ends": lambda text, *ends: str.endswith(text, ends),
+    "matches": lambda value, *phrases: any(holds_phrase(whole_text(value), p) for p in phrases),
+}
+SEARCHES = ("message", "line", "code", "words", "frames", "library", "output")
+FUNCTIONS = (*PLAIN_FUNCTIONS, *(f"in_{name}" for name in SEARCHES), "mentions", "on", "installed")
+MEMORY = (*values.MEMORY, "elsewhere")
+
+
+def whole_text(value: Any) -> str:
+    return "\n".join(map(str, value)) if isinstance(value, tuple) else str(value)
+
+
+def first_group(pattern: str, text: str) -> str | None:
+    found = re.search(pattern, text)
+    return next(filter(None, found.groups())) if found else None
+
+
+def failing_layer(evidence: Evidence) -> str | None:
+    """The `fc1` of `self.fc1(x)`, if the user's line calls no other layer."""
+    layers = re.findall(LAYER, evidence.own_frame.code) if evidence.own_frame else []
+    return layers[0] if len(layers) == 1 else None
+
+
+def of_own_frame(part: str) -> Callable[["Scope"], Any]:
+    return lambda scope: getattr(scope.evidence.own_frame, part, None) or None
+
+
+def raiser(scope: "Scope", part: str) -> Any:
+    if not scope.evidence.frames:
+        return None
+    frame = scope.evidence.frames[-1]
+    parts = {"is_yours": owner(frame) is None, "file": frame.path.rpartition("/")[2]}
+    return {**parts, "function": frame.function or None, "package": frame.package or ""}[part]
+
+
+FACTS: dict[str, Callable[["Scope"], Any]] = {
+    "message.type": lambda scope: first_group(EXCEPTION, scope.message),
+    "message.owner": lambda scope: first_group(OWNER, scope.message),
+    "message.shapes": lambda scope: values.shapes_in(scope.message) or None,
+    "message.numbers": lambda scope: values.numbers_in(scope.message) or None,
+    "message.quoted": lambda scope: values.quoted_in(scope.message) or None,
+    "message.dtypes": lambda scope: values.dtypes_in(scope.message) or None,
+    "message.devices": lambda scope: values.devices_in(scope.message) or None,
+    "message.missing_keys": lambda scope: values.keys_in(scope.message, "Missing"),
+    "message.unexpected_keys": lambda scope: values.keys_in(scope.message, "Unexpected"),
+    "yours.line": of_own_frame("code"),
+    "yours.function": of_own_frame("function"),
+    "yours.layer": lambda scope: failing_layer(scope.evidence),
+    "raiser.is_yours": lambda scope: raiser(scope, "is_yours"),
+    "raiser.package": lambda scope: raiser(scope, "package"),
+    "raiser.file": lambda scope: raiser(scope, "file"),
+    "raiser.function": lambda scope: raiser(scope, "function"),
+    "MiB": lambda _: 2**20,
+    "GiB": lambda _: 2**30,
+}
+NAMES = {*FACTS, *(f"memory.{name}" for name in MEMORY), *(f"{name}()" for name in FUNCTIONS)}
+
+
+class Scope:
+    """None stands for unknown."""
+
+    def __init__(self, evidence: Evidence, message: str, placeholders: Mapping[str, str]) -> None:
+        self.evidence: Evidence = evidence
+        self.message: str = message
+        self.placeholders = placeholders
+        self.found: list[str] = []  # the phrases that searches have found, to give as reasons
+
+    @cached_property
+    def memory(self) -> dict[str, values.Size]:
+        return values.memory_in(self.message)
+
+    def lookup(self, name: str) -> Any:
+        if name in self.placeholders:
+            return values.typed(self.placeholders[name])
+        if name.startswith("memory."):
+            return self.memory.get(name.removeprefix("memory."))
+        return FACTS[name](self) if name in FACTS else None
+
+    def channel(self, search: str) -> tuple[str, str, bool]:
+        """Its name for people, its text, and whether what it lacks is known to be absent."""
+        evidence = self.evidence
+        line = evidence.own_frame.code if evidence.own_frame else ""
+        match search:
+            case "in_message":
+                return "the message", self.message, bool(self.message)
+            case "in_line":
+                return "your failing line", line, bool(line)
+            case "in_code":
+                return "your code", evidence.code, False
+            case "in_words":
+                return "your words", evidence.words, False
+            case "mentions":
+                return "what you pasted", f"{evidence.code}\n{evidence.words}", False
+            case "in_frames":
+                frames = "\n".join(f"{frame.path} {frame.function}" for frame in evidence.frames)
+                return "the traceback", frames, evidence.has_all_frames
+            case "in_library":
+                return "the library's lines", evidence.library_code, False
+        return "the output", evidence.output, False
+
+    def search(self, name: str, phrases: list[str]) -> Truth:
+        place, text, is_whole = self.channel(name)
+        for phrase in phrases:
+            if holds_phrase(text, phrase):
+                self.found.append(f"`{phrase.strip('* ').replace('*', '…')}` in {place}")
+                return True
+        return False if is_whole else None
+
+    def call(self, name: str, arguments: list[Any]) -> Any:
+        if name in PLAIN_FUNCTIONS:
+            return PLAIN_FUNCTIONS[name](*arguments)
+        if not all(isinstance(argument, str) for argument in arguments):
+            return None
+        if name == "on":
+            platforms = sorted(self.evidence.platforms.intersection(arguments))
+            self.found += [f"platform {platform}" for platform in platforms]
+            return bool(platforms) or None
+        if name == "installed":
+            library, specifier = arguments
+            return in_range(self.evidence.versions[library], specifier)
+        return self.search(name, arguments) if name in FUNCTIONS else None

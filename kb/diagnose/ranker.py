@@ -1,0 +1,59 @@
+"""Turn features into probabilities, with the weights that `python -m eval.fit` writes.
+
+Two logistic models share the features. One says whether an entry is about the paste's error. The
+other shares out the probability among those that are, and "another cause than these".
+"""
+
+import json
+import math
+from dataclasses import dataclass, replace
+from functools import cache
+
+from kb.diagnose.features import Candidate, Features
+from kb.signals import DATA
+
+WEIGHTS_FILE = DATA / "weights.json"
+RIVAL_FROM = 0.25  # once one entry is about the error, another needs only this probability
+
+
+def total(features: Features, weights: Features) -> float:
+    return sum(value * weights.get(name, 0) for name, value in features.items())
+
+
+def of_another_cause(candidates: list[Candidate]) -> Features:
+    """The features of "none of these"."""
+    return {"another_cause": 1, "another_cause_beside_many": math.log(len(candidates))}
+
+
+@dataclass(frozen=True)
+class Ranker:
+    about: Features
+    cause: Features
+    answer_from: float  # the probability of being about the error, for any verdict but `none`
+    match_from: float  # the confidence, for `match`
+
+    def is_about(self, candidate: Candidate) -> float:
+        return 1 / (1 + math.exp(-total(candidate.features, self.about)))
+
+    def fitting(self, candidates: list[Candidate]) -> list[Candidate]:
+        chances = [*map(self.is_about, candidates)]
+        if max(chances, default=0) < self.answer_from:
+            return []
+        pairs = zip(candidates, chances, strict=True)
+        return [candidate for candidate, chance in pairs if chance >= RIVAL_FROM]
+
+    def ranked(self, candidates: list[Candidate]) -> list[Candidate]:
+        """Likeliest first, each with its confidence."""
+        odds = [math.exp(total(candidate.features, self.cause)) for candidate in candidates]
+        all_odds = sum(odds) + math.exp(total(of_another_cause(candidates), self.cause))
+        scale = max(map(self.is_about, candidates)) / all_odds
+        pairs = sorted(zip(odds, candidates, strict=True), key=lambda p: (-p[0], p[1].hit.card.id))
+        return [
+            replace(c, result=replace(c.result, confidence=round(its_odds * scale, 4)))
+            for its_odds, c in pairs
+        ]
+
+
+@cache
+def fitted_ranker() -> Ranker:
+    return Ranker(**json.loads(WEIGHTS_FILE.read_text(encoding="utf-8")))
