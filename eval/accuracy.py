@@ -13,10 +13,11 @@ from kb.knowledge_base import KnowledgeBase
 
 Search = Callable[[str], Answer]
 PRODUCT = "knownfix"
+OWN_RUNS = "entries' tracebacks"
 
 
 def headline(reports: list[Report], search: Search) -> dict[str, Any]:
-    """The seven measures that `docs/accuracy.md` defines."""
+    """The measures that `docs/accuracy.md` defines."""
 
     def found(report: Report, text: str | None = None) -> bool:
         offered = search(text or report.text).offered
@@ -35,6 +36,9 @@ def headline(reports: list[Report], search: Search) -> dict[str, Any]:
         "found": share(map(found, pasted)),
         "fixed": share(fixed(report, 3) for report in pasted if report.fix_re),
         "first": share(fixed(report, 1) for report in pasted if report.fix_re),
+        "sure": share(
+            fixed(r, 1) for r in reports if r.fix_re and search(r.text).verdict == "match"
+        ),
         "precision": share(found(report) for report in reports if search(report.text).offered),
         "silent": share(not search(r.text).offered for r in reports if r.scope == "outside"),
         "short": share(found(report, report.short) for report in common if report.short),
@@ -44,7 +48,7 @@ def headline(reports: list[Report], search: Search) -> dict[str, Any]:
 
 def with_entries_taken_out(base: KnowledgeBase, reports: list[Report]) -> list[tuple[Case, Reply]]:
     """Each report again, without the entries that are right for it: the verdict should be none."""
-    cards, pairs = base.cards(), []
+    cards, pairs = systems.all_cards(base), []
     for report in reports:
         if right := {number for number, card in enumerate(cards) if report.is_about(card)}:
             reply = systems.reply_of(systems.without(base, right).search(report.text))
@@ -57,15 +61,18 @@ def misses(pairs: list[tuple[Case, Reply]]) -> list[dict[str, Any]]:
     return [
         {"text": c.text, "answered": r.answered, "first": r.cards[0].id if r.cards else None}
         for c, r in pairs
-        if not metrics.is_right(c, r)
+        if not metrics.is_right(c, r) or (c.is_cause and not metrics.names_the_cause(c, r))
     ]
 
 
 def evaluate(base: KnowledgeBase, folders: list[Path], set_aside: bool = True) -> dict[str, Any]:
     search = cache(base.search)
     compared = {PRODUCT: lambda text: systems.reply_of(search(text)), **systems.baselines(base)}
-    names = [name for name in cases.REPORT_FILES if set_aside or name != cases.SET_ASIDE]
-    reports = {name: cases.read_reports(name) for name in names}
+    files = cases.REPORT_FILES if set_aside else cases.SEEN_REPORTS
+    reports = {name: cases.read_reports(name) for name in files}
+    if set_aside:
+        reports = {cases.POOLED: [r for name in cases.SET_ASIDE for r in reports[name]]} | reports
+    names = list(reports)
     sets = {
         f"{name}: {kind}": found
         for name in names
@@ -80,9 +87,11 @@ def evaluate(base: KnowledgeBase, folders: list[Path], set_aside: bool = True) -
         }
         for name, found in sets.items()
     }
-    tracebacks = cases.traceback_cases(folders)
-    replies["entries' tracebacks"] = {PRODUCT: [(c, compared[PRODUCT](c.text)) for c in tracebacks]}
-    for name in names:
+    own_sets = cases.planted_cases() | {"look-alikes": cases.look_alike_cases()}
+    own_sets[OWN_RUNS] = list(cases.traceback_cases(folders))
+    for name, found in own_sets.items():
+        replies[name] = {PRODUCT: [(case, compared[PRODUCT](case.text)) for case in found]}
+    for name in files:
         replies[f"{name}: entries taken out"] = {
             PRODUCT: with_entries_taken_out(base, reports[name])
         }
@@ -108,10 +117,19 @@ def evaluate(base: KnowledgeBase, folders: list[Path], set_aside: bool = True) -
             system: metrics.precision_against_coverage([(c, reply(c.text)) for c in plotted])
             for system, reply in compared.items()
         },
+        "calibration": {
+            name: metrics.calibration(replies[name][PRODUCT])
+            for name in (f"{names[0]}: pastes", "planted mistakes")
+        },
+        "claimed by another entry": [
+            {"text": case.text, "first": reply.cards[0].id}
+            for case, reply in replies[OWN_RUNS][PRODUCT]
+            if reply.is_sure and not metrics.names_the_cause(case, reply)
+        ],
         # Reading the set-aside misses would be fitting to them.
         "misses": {
             name: misses(by_system[PRODUCT])
             for name, by_system in replies.items()
-            if not name.startswith(cases.SET_ASIDE)
+            if not name.startswith((cases.POOLED, *cases.SET_ASIDE))
         },
     }

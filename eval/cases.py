@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from eval.planted import read_programs
 from kb.card import Card
 from kb.entry.lint import find_siblings
 from kb.entry.parse import read_entries
@@ -15,9 +16,10 @@ from kb.places import entry_files
 from kb.template import PLACEHOLDER
 
 DATA = Path(__file__).parent / "data"
-SET_ASIDE = "reports-test"
+SET_ASIDE = ("reports-test", "reports-2")
+POOLED = "set aside"  # the name of those two together
 SEEN_REPORTS = ("reports", "reports-later")
-REPORT_FILES = (SET_ASIDE, *SEEN_REPORTS)
+REPORT_FILES = (*SET_ASIDE, *SEEN_REPORTS)
 # In these the name is the whole story, so a general template is not about the same error.
 ABOUT_A_NAME = re.compile("cannot import name|unexpected keyword|has no attribute|No module named")
 SPECIFIC_CHARS = 30
@@ -35,6 +37,8 @@ def pattern_of(template: str) -> re.Pattern[str] | None:
 class Case:
     text: str
     is_right: Callable[[Card], bool] | None  # None where the right verdict is "none"
+    is_cause: Callable[[Card], bool] | None = None  # None where the cause is not known
+    wrong: frozenset[str] = frozenset()  # if given, any answer is right that offers none of these
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,10 @@ class Report:
     error_re: str | None
     fix_re: str | None
     short: str | None
+
+    @property
+    def case(self) -> Case:
+        return Case(self.text, self.is_about, self.is_fixed_by if self.fix_re else None)
 
     def fits_template(self, template: str) -> bool:
         pattern = pattern_of(template)
@@ -80,9 +88,9 @@ def read_reports(name: str) -> list[Report]:
 def report_cases(reports: list[Report]) -> dict[str, list[Case]]:
     common = [report for report in reports if report.scope == "common"]
     return {
-        "pastes": [Case(r.text, r.is_about) for r in common if r.kind != "prose"],
+        "pastes": [r.case for r in common if r.kind != "prose"],
         "short": [Case(r.short, r.is_about) for r in common if r.short],
-        "prose": [Case(r.text, r.is_about) for r in common if r.kind == "prose"],
+        "prose": [r.case for r in common if r.kind == "prose"],
         "other fields": [Case(r.text, None) for r in reports if r.scope == "outside"],
     }
 
@@ -91,12 +99,33 @@ def one_of(ids: set[str]) -> Callable[[Card], bool]:
     return lambda card: card.id in ids
 
 
+def caused_by(text: str, ids: list[str]) -> Case:
+    return Case(text, one_of(set(ids)), one_of(set(ids))) if ids else Case(text, None)
+
+
+def planted_cases() -> dict[str, list[Case]]:
+    found: dict[str, list[Case]] = {"planted mistakes": [], "planted: other fields": []}
+    for program in read_programs():
+        for mistake, text in program.tracebacks():
+            if program.is_from_another_field:
+                found["planted: other fields"].append(Case(text, None))
+            elif mistake.causes:
+                found["planted mistakes"].append(caused_by(text, mistake.causes))
+    return found
+
+
+def look_alike_cases() -> list[Case]:
+    """Each fits an open template, and has plainly another cause than that entry's."""
+    return [
+        Case(row["text"], None, wrong=frozenset(row["not"])) for row in read_rows("look-alikes")
+    ]
+
+
 def query_cases() -> dict[str, list[Case]]:
     """Queries labelled with entry ids, by kind. One with no ids must get no answer."""
     by_kind: dict[str, list[Case]] = {}
     for row in read_rows("queries"):
-        case = Case(row["text"], one_of(set(row["entries"])) if row["entries"] else None)
-        by_kind.setdefault(row["kind"], []).append(case)
+        by_kind.setdefault(row["kind"], []).append(caused_by(row["text"], row["entries"]))
     return by_kind
 
 
@@ -104,7 +133,7 @@ def learned_cases() -> list[Case]:
     """Public reports that an entry was written or widened from."""
     files = sorted(DATA.glob("learned/*.jsonl"))
     rows = (row for file in files for row in read_rows(f"learned/{file.stem}"))
-    return [Case(row["text"], one_of({row["entry"]})) for row in rows]
+    return [caused_by(row["text"], [row["entry"]]) for row in rows]
 
 
 def traceback_cases(folders: list[Path]) -> Iterator[Case]:
@@ -115,4 +144,4 @@ def traceback_cases(folders: list[Path]) -> Iterator[Case]:
         if entry.header.expect in ("error", "warning", "signal") and not entry.header.draft:
             printed = [o.traceback or o.error or "" for o in entry.outcomes if o.broken == "failed"]
             for text in dict.fromkeys(printed):
-                yield Case(text, one_of({entry.id, *siblings[entry.id]}))
+                yield Case(text, one_of({entry.id, *siblings[entry.id]}), one_of({entry.id}))

@@ -28,7 +28,7 @@ def command(
         Path | None, Option(metavar="FILE", help="Show the change from an earlier --json.")
     ] = None,
     plot: Annotated[
-        Path | None, Option(metavar="FILE", help="Draw precision against coverage.")
+        Path | None, Option(metavar="FILE", help="Draw precision and calibration.")
     ] = None,
     entries: ExtraEntries = None,
     model: Model = None,
@@ -50,8 +50,10 @@ def command(
     if plot:
         summary.plot(results, plot)
     if record:
-        write_atomically(RECORD, json.dumps(summary.figures(results), indent=1) + "\n")
-    if check and has_dropped(summary.figures(results)):
+        kept = {part: results[part] for part in ("headline", "sets", "siblings")}
+        rounded = json.loads(json.dumps(kept), parse_float=lambda text: round(float(text), 3))
+        write_atomically(RECORD, json.dumps(rounded) + "\n")
+    if check and (has_dropped(summary.figures(results)) | has_false_matches(results)):
         raise typer.Exit(1)
 
 
@@ -67,8 +69,19 @@ def read_earlier(path: Path) -> dict[str, Any]:
 
 
 def has_dropped(figures: dict[str, float]) -> bool:
-    recorded = json.loads(read_text(RECORD))
+    from eval import summary
+
+    recorded = summary.figures(json.loads(read_text(RECORD)))
+    for name in (n for n, value in figures.items() if value > recorded.get(n, 1) + TOLERANCE):
+        tell(f"{name} is now {figures[name]}: `kb eval --record` brings the docs' figure up to it")
     drops = [name for name, value in figures.items() if value < recorded.get(name, 0) - TOLERANCE]
     for name in drops:
         tell(f"accuracy dropped: {name} is {figures[name]}, and was {recorded[name]}")
     return bool(drops)
+
+
+def has_false_matches(results: dict[str, Any]) -> bool:
+    for claim in results["claimed by another entry"]:
+        error = claim["text"].strip().rpartition("\n")[2][:150]
+        tell(f"{claim['first']} is the `match` for another entry's own run: {error}")
+    return bool(results["claimed by another entry"])

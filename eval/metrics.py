@@ -9,6 +9,7 @@ from eval.cases import Case
 from kb.card import Card
 
 Z_95 = 1.96
+BANDS = 5
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,9 @@ class Reply:
 
     cards: list[Card]
     answered: bool
-    confidence: float  # only its order matters
+    confidence: float  # of a baseline, only its order matters
+    is_sure: bool = False
+    offered: int = 1
 
 
 def share(outcomes: Iterable[bool]) -> dict[str, Any]:
@@ -39,11 +42,35 @@ def rank(case: Case, reply: Reply) -> float:
 
 
 def is_right(case: Case, reply: Reply) -> bool:
+    if case.wrong:
+        return case.wrong.isdisjoint(card.id for card in reply.cards[: reply.offered])
     return reply.answered and rank(case, reply) == 1 if case.is_right else not reply.answered
+
+
+def names_the_cause(case: Case, reply: Reply) -> bool:
+    return bool(reply.answered and case.is_cause and case.is_cause(reply.cards[0]))
+
+
+def calibration(pairs: list[tuple[Case, Reply]]) -> list[dict[str, Any]]:
+    """For each band of confidence, its mean and the share of first results that were the cause."""
+    bands: dict[int, list[tuple[Case, Reply]]] = {}
+    for case, reply in pairs:
+        if case.is_cause and reply.answered:
+            bands.setdefault(min(int(reply.confidence * BANDS), BANDS - 1), []).append(
+                (case, reply)
+            )
+    return [
+        share(names_the_cause(*pair) for pair in band)
+        | {"confidence": sum(reply.confidence for _, reply in band) / len(band)}
+        for _, band in sorted(bands.items())
+    ]
 
 
 def measure(pairs: list[tuple[Case, Reply]]) -> dict[str, Any]:
     measures = {"right": share(is_right(*pair) for pair in pairs)}
+    if known := [pair for pair in pairs if pair[0].is_cause]:
+        measures["first"] = share(names_the_cause(*pair) for pair in known)
+        measures["sure"] = share(names_the_cause(*pair) for pair in known if pair[1].is_sure)
     if ranks := [rank(case, reply) for case, reply in pairs if case.is_right]:
         measures["top-1"] = share(place <= 1 for place in ranks)
         measures["top-3"] = share(place <= 3 for place in ranks)

@@ -38,6 +38,10 @@ class Program:
     def runs_file(self) -> Path:
         return BED / f"{self.name}.runs.json"
 
+    @property
+    def is_from_another_field(self) -> bool:
+        return self.name.startswith("other_")
+
     def with_mistake(self, mistake: Mistake) -> str:
         source = self.source
         for old, new in mistake.edits:

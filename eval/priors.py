@@ -2,6 +2,31 @@
 
 from kb.diagnose.ranker import Ranker
 
+# The evidence for a cause is not among these: a known message is known, whatever its cause.
+ABOUT_THE_ERROR = (
+    *("bias", "exact", "ending", "near", "fragment", "keywords", "meaning", "in_", "generic_"),
+    *(
+        "inexact_",
+        "specific_",
+        "unconfirmed_",
+        "short_template",
+        "other_exception",
+        "another_field",
+        "general",
+    ),
+)
+IN_DOUBT = ("generic_", "inexact_", "specific_", "unconfirmed_", "meaning_")
+
+
+def tells_the_error(feature: str) -> bool:
+    return feature.startswith(ABOUT_THE_ERROR)
+
+
+def tells_the_cause(feature: str) -> bool:
+    """Not the copies of features by which a doubtful match is judged."""
+    return feature.endswith("_is") or not feature.startswith(IN_DOUBT)
+
+
 PRIOR = Ranker(
     about={
         "exact": 4,
@@ -20,6 +45,8 @@ PRIOR = Ranker(
         "meaning_cosine": 2,
         "meaning_shortfall": -2,
         "another_field": -6,
+        "another_field_of_data": -7,
+        "unconfirmed_other_packages": -6,
         "generic_is": -2,
         "generic_other_packages": -3,
         "generic_rare_without_sign": -4,

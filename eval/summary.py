@@ -7,7 +7,7 @@ from typing import Any
 from kb.errors import InputError
 
 Results = dict[str, Any]
-COLUMNS = ("right", "top-1", "top-3", "MRR")
+COLUMNS = ("right", "first", "sure", "top-1", "top-3", "MRR")
 
 
 def cell(measure: dict[str, Any] | None, interval: bool = True) -> str:
@@ -61,6 +61,10 @@ def figures(results: Results) -> dict[str, float]:
         f"{file}: {n}": m for file, ms in results["headline"].items() for n, m in ms.items()
     }
     measures |= {f"{name}, right": ms["knownfix"]["right"] for name, ms in results["sets"].items()}
+    for name, by_system in results["sets"].items():
+        if not name.startswith(tuple(results["headline"])):
+            ours = by_system["knownfix"]
+            measures |= {f"{name}, {m}": ours[m] for m in ("first", "sure") if m in ours}
     measures |= {f"siblings: {name}": measure for name, measure in results["siblings"].items()}
     return {name: round(m["value"], 3) for name, m in measures.items() if m["value"] is not None}
 
@@ -82,17 +86,22 @@ def plot(results: Results, path: Path) -> None:
         from matplotlib.figure import Figure
     except ImportError as error:
         raise InputError("--plot needs matplotlib: `pip install matplotlib`") from error
-    figure = Figure(figsize=(6, 3.8), layout="constrained")
-    axes = figure.subplots()
+    figure = Figure(figsize=(10, 3.8), layout="constrained")
+    coverage, calibration = figure.subplots(1, 2)
     for system, points in results["curves"].items():
-        axes.plot(
-            *zip(*points, strict=True), marker="o" if system == "knownfix" else "", label=system
-        )
-    axes.set(xlabel="share of reports answered", ylabel="share of answers that are right")
-    axes.set(
-        xlim=(0, 1.02), ylim=(0, 1.02), title=f"All of {next(iter(results['headline']))}.jsonl"
-    )
-    axes.legend(loc="lower left")
+        coverage.plot(*zip(*points, strict=True), label=system)
+    coverage.set(xlabel="share of reports answered", ylabel="share about the right error")
+    coverage.set_title(f"Precision ({next(iter(results['headline']))})")
+    calibration.plot([0, 1], [0, 1], ":", color="grey")
+    for name, bands in results["calibration"].items():
+        given, right = ([band[key] for band in bands] for key in ("confidence", "value"))
+        spread = [[abs(band[end] - band["value"]) for band in bands] for end in ("low", "high")]
+        calibration.errorbar(given, right, spread, marker="o", capsize=3, label=name)
+    calibration.set(xlabel="confidence of the first result", ylabel="share with the right cause")
+    calibration.set_title("Calibration")
+    for axes, corner in ((coverage, "lower left"), (calibration, "lower right")):
+        axes.set(xlim=(0, 1.02), ylim=(0, 1.02))
+        axes.legend(loc=corner)
     try:
         figure.savefig(path, dpi=120)
     except (OSError, ValueError) as error:

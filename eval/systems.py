@@ -7,6 +7,7 @@ from typing import Any
 
 from eval.metrics import Reply
 from kb.answer import Answer
+from kb.card import Card
 from kb.knowledge_base import KnowledgeBase
 
 System = Callable[[str], Reply]
@@ -15,7 +16,8 @@ RESULTS = 5
 
 def reply_of(answer: Answer) -> Reply:
     confidence = answer.results[0].confidence if answer.results else 0.0
-    return Reply([result.card for result in answer.results], answer.verdict != "none", confidence)
+    cards, is_sure = [result.card for result in answer.results], answer.verdict == "match"
+    return Reply(cards, answer.verdict != "none", confidence, is_sure, len(answer.offered))
 
 
 def baseline(base: KnowledgeBase, part: Any) -> System:
@@ -32,6 +34,11 @@ def baseline(base: KnowledgeBase, part: Any) -> System:
 def baselines(base: KnowledgeBase) -> dict[str, System]:
     parts = {"dense only": base.index.meanings, "BM25 only": base.index.keywords}
     return {name: baseline(base, part) for name, part in parts.items() if part}
+
+
+@cache
+def all_cards(base: KnowledgeBase) -> list[Card]:
+    return base.cards()
 
 
 def without(base: KnowledgeBase, numbers: set[int]) -> KnowledgeBase:

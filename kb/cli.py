@@ -1,78 +1,47 @@
-"""The `kb` command. A subcommand's module is imported only when it is needed."""
+"""The `kb` command."""
 
-import importlib
 import os
 import sys
-from typing import Annotated, Any
-
-import typer
-from typer.core import TyperGroup
+from pathlib import Path
+from typing import Any
 
 from kb.errors import InputError
 from kb.terminal import tell
 
-# Each module has a function named `command`.
-COMMANDS = {
-    "search": "kb.commands.search",
-    "show": "kb.commands.show",
-    "list": "kb.commands.list_entries",
-    "serve": "bot.commands.serve",
-    "run": "bot.commands.run",
-    "notebook": "bot.commands.notebook",
-    "mcp": "bot.commands.mcp",
-    "index": "kb.commands.index",
-    "ingest": "ingest.commands.ingest",
-    "new": "ingest.commands.new",
-    "eval": "eval.command",
-    "lint": "kb.commands.lint",
-    "verify": "ingest.commands.verify",
-    "names": "ingest.commands.names",
-}
 
+def plain_search(arguments: list[str]) -> dict[str, Any] | None:
+    """The usual forms of `kb search`, read without Typer, whose start outlasts the search.
 
-class LazyCommands(TyperGroup):
-    def list_commands(self, ctx: Any) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        if cmd_name not in COMMANDS:
+    None for any other form, with its help and its errors.
+    """
+    if arguments[:1] != ["search"] or len(arguments) < 2 or "KB_MODEL" in os.environ:
+        return None
+    options: dict[str, Any] = {"text": [], "entries": []}
+    words = iter(arguments[1:])
+    for word in words:
+        name, has_value, value = word.partition("=")
+        takes_a_value = word == "-f" or name in ("--file", "--python", "--entries")
+        if word == "-" or not word.startswith("-"):
+            options["text"].append(word)
+        elif word == "--json":
+            options["as_json"] = True
+        elif not (takes_a_value and (value := value if has_value else next(words, ""))):
             return None
-        module = importlib.import_module(COMMANDS[cmd_name])
-        single = typer.Typer(add_completion=False, rich_markup_mode=None)
-        single.command(cmd_name, context_settings=getattr(module, "CONTEXT", None))(module.command)
-        return typer.main.get_command(single)
-
-
-app = typer.Typer(
-    cls=LazyCommands, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
-)
-
-
-def show_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        print(f"knownfix {version('knownfix')}")
-        raise typer.Exit
-
-
-@app.callback()
-def options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=show_version, help="Show the version and exit.")
-    ] = False,
-) -> None:
-    """Paste a PyTorch or Hugging Face error; get its cause and a fix that was really run."""
+        elif name == "--entries":
+            options["entries"].append(Path(value))
+        else:
+            options |= {"python": value} if name == "--python" else {"file": Path(value)}
+    return options
 
 
 def run(arguments: list[str]) -> None:
-    """A search with no options skips the parser, whose start takes longer than the search."""
-    words = arguments[1:] if arguments[:1] == ["search"] else []
-    has_options = any(word.startswith("-") and word != "-" for word in words)
-    if words and not has_options and "KB_MODEL" not in os.environ:
-        importlib.import_module(COMMANDS["search"]).command(words)
-    else:
-        app(prog_name="kb")
+    if options := plain_search(arguments):
+        from kb.commands.searching import run_search
+
+        sys.exit(run_search(**options))
+    from kb.commands.app import app
+
+    app(prog_name="kb")
 
 
 def main() -> None:
@@ -81,8 +50,6 @@ def main() -> None:
             stream.reconfigure(errors="replace")  # a console's code page may lack a character
     try:
         run(sys.argv[1:])
-    except typer.Exit as ending:
-        sys.exit(ending.exit_code)
     except KeyboardInterrupt:
         sys.exit(130)
     except InputError as error:

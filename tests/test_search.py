@@ -237,3 +237,14 @@ def test_a_miss_names_whose_code_failed_and_gives_general_advice(shipped):
 def test_the_python_api_refuses_empty_text():
     with pytest.raises(InputError):
         search("\n")
+
+
+def test_options_mean_the_same_with_and_without_the_parser(kb, folder, tmp_path):
+    log = tmp_path / "a=b.log"
+    log.write_text(PASTED)
+    team = write_entry(tmp_path, messages=[SHAPES]).parent
+    for options in (["-f", log], [f"--file={log}", "--python", sys.executable], ["--file"]):
+        arguments = ["search", "--json", "--entries", team, *options]
+        quick, parsed = kb(*arguments), kb(*arguments, KB_MODEL="")
+        assert (quick.returncode, quick.stdout) == (parsed.returncode, parsed.stdout)
+        assert ("empty-mean" in quick.stdout) == (options != ["--file"])

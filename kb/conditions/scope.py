@@ -25,9 +25,9 @@ PLAIN_FUNCTIONS: dict[str, Callable[..., Any]] = {
     "product": math.prod,
     "sorted": lambda items: tuple(sorted(items)),
     "size": values.Size,
-    "text": values.shown,
+    "text": lambda value: str(value) if type(value) is int else values.shown(value),
     "dtype": lambda text: values.dtypes_in(text)[0],
-    "device": lambda text: values.devices_in(text.replace(".", " "))[0].partition(":")[0],
+    "device": lambda text: values.devices_in(str.replace(text, ".", " "))[0].partition(":")[0],
     "starts": lambda text, *starts: str.startswith(text, starts),
     "ends": lambda text, *ends: str.endswith(text, ends),
     "matches": lambda value, *phrases: any(holds_phrase(whole_text(value), p) for p in phrases),
@@ -60,7 +60,11 @@ def raiser(scope: "Scope", part: str) -> Any:
     if not scope.evidence.frames:
         return None
     frame = scope.evidence.frames[-1]
-    parts = {"is_yours": owner(frame) is None, "file": frame.path.rpartition("/")[2]}
+    parts: dict[str, Any] = {
+        "is_yours": owner(frame) is None,
+        "file": frame.path.rpartition("/")[2],
+    }
+    parts["line"] = frame.code or None
     return {**parts, "function": frame.function or None, "package": frame.package or ""}[part]
 
 
@@ -74,11 +78,12 @@ FACTS: dict[str, Callable[["Scope"], Any]] = {
     "message.devices": lambda scope: values.devices_in(scope.message) or None,
     "message.missing_keys": lambda scope: values.keys_in(scope.message, "Missing"),
     "message.unexpected_keys": lambda scope: values.keys_in(scope.message, "Unexpected"),
-    "yours.line": of_own_frame("code"),
+    "yours.line": of_own_frame("statement"),
     "yours.function": of_own_frame("function"),
     "yours.layer": lambda scope: failing_layer(scope.evidence),
     "raiser.is_yours": lambda scope: raiser(scope, "is_yours"),
     "raiser.package": lambda scope: raiser(scope, "package"),
+    "raiser.line": lambda scope: raiser(scope, "line"),
     "raiser.file": lambda scope: raiser(scope, "file"),
     "raiser.function": lambda scope: raiser(scope, "function"),
     "MiB": lambda _: 2**20,
@@ -110,7 +115,7 @@ class Scope:
     def channel(self, search: str) -> tuple[str, str, bool]:
         """Its name for people, its text, and whether what it lacks is known to be absent."""
         evidence = self.evidence
-        line = evidence.own_frame.code if evidence.own_frame else ""
+        line = evidence.own_frame.statement if evidence.own_frame else ""
         match search:
             case "in_message":
                 return "the message", self.message, bool(self.message)

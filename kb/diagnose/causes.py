@@ -15,8 +15,13 @@ from kb.words import flat
 
 
 def is_about_name(candidate: Candidate, name: str) -> bool:
-    """Its message has the name, or has a pattern for it that the entry shows with that name."""
+    """Its message has the name, or has a pattern for it that the entry shows with that name.
+
+    An entry that its conditions confirm is about whichever name is missing.
+    """
     card = candidate.hit.card
+    if "when_true" in candidate.features and not card.general:
+        return True
     shown = "" if card.general else f"{card.symptom} {card.diff or ''}"
     return flat(name) in flat(f"{candidate.hit.template} {shown}")
 

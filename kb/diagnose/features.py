@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from kb.card import Card, Result
@@ -19,20 +19,21 @@ from kb.evidence import Evidence, first_paragraph
 from kb.index.catalogue import Catalogue
 from kb.index.texts import whole_text
 from kb.libraries import libraries
-from kb.paste.model import Frame, Paste
+from kb.paste.model import Paste
 from kb.paste.owners import owner, trail
 from kb.signals import is_a
-from kb.template import split_exception
-from kb.words import holds_phrase, terms
+from kb.template import PLACEHOLDER, split_exception
+from kb.words import holds_phrase, terms, whole_words
 
 Features = dict[str, float]
 CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 NAME = re.compile(r"[A-Za-z_][\w.]{2,60}")
+TELLING_NAME = re.compile(r"(?!NoneType)\b(?:[a-z0-9]+[_.][a-z]|_?[A-Z][a-z]+[A-Z])[\w.]*")
 SHORT_TEMPLATE_CHARS = 25
 EVERYWHERE = ("python", "torch", "numpy")
 TELLING_WHEN_IN_DOUBT = (
-    *("when_true", "when_false", "when_unknown", "rare_without_sign", "general"),
-    *("same_raiser", "other_raiser", "names_not_in_entry", "library_absent", "line_in_entry"),
+    *("is", "clue", "when_true", "when_false", "when_unknown", "rare_without_sign", "general"),
+    *("other_raiser", "names_not_in_entry", "library_absent"),
 )
 FEW_WORDS = 1.0  # in rarity: a line of one or two words can't agree fully
 
@@ -43,15 +44,27 @@ class Candidate:
     result: Result
     features: Features
 
+    @property
+    def wants_a_sign(self) -> bool:
+        """Its author says that the message alone does not point to it, and nothing else does."""
+        has_clue = any(name.startswith("clue") and "broad" not in name for name in self.features)
+        is_unconfirmed = "when_unknown" in self.features and not has_clue
+        return is_unconfirmed or not {"when_false", "rare_without_sign"}.isdisjoint(self.features)
+
 
 @lru_cache(maxsize=8192)
 def is_generic(template: str) -> bool:
-    return is_a("generic", template)
+    is_a_sentence = template.startswith("AssertionError") and len(whole_words(template)) > 4
+    return is_a("generic", template) and not is_a_sentence
 
 
 @lru_cache(maxsize=2048)
 def split_terms(stored_text: str) -> frozenset[str]:
     return frozenset(terms(f"{stored_text} {CAMEL_CASE.sub(' ', stored_text)}"))
+
+
+def is_of_field(card: Card) -> bool:
+    return any(name in libraries() and libraries()[name].field for name in card.libraries)
 
 
 def told_by(card: Card) -> str:
@@ -75,6 +88,7 @@ class Describer:
         self.paste = paste
         self.catalogue = catalogue
         self.evidence = Evidence.from_paste(paste)
+        self.ruled_out: set[str] = set()  # a later stage must not bring them back
         self.trail = trail(paste.frames)
         self.packages = {frame.package for frame in paste.frames if frame.package}
 
@@ -83,14 +97,9 @@ class Describer:
 
     @cached_property
     def told(self) -> dict[str, dict[str, float]]:
-        own = self.evidence.own_frame
-        texts = {"line": own.code if own else "", "words": self.evidence.words[:2_000]}
-        texts["calls"] = " ".join(f"{frame.function} {frame.code}" for frame in self.own_frames)
-        return {channel: self.rarities(text) for channel, text in texts.items()}
-
-    @cached_property
-    def own_frames(self) -> list[Frame]:
-        return [frame for frame in self.paste.frames[-30:] if owner(frame) is None]
+        own = (frame for frame in self.paste.frames[-30:] if owner(frame) is None)
+        calls = " ".join(f"{frame.function} {frame.statement}" for frame in own)
+        return {"calls": self.rarities(calls), "words": self.rarities(self.evidence.words[:2_000])}
 
     @cached_property
     def setting(self) -> Features:
@@ -102,6 +111,15 @@ class Describer:
             "only_own_frames": bool(self.paste.frames) and not self.packages and not has_sign,
             "no_sign_of_field": not has_sign,
         }
+
+    @cached_property
+    def is_plain_data_science(self) -> bool:
+        """It failed in NumPy, pandas or the like, and not on import, with no sign of this field."""
+        raiser = self.paste.frames[-1].package if self.paste.frames else None
+        is_there = (
+            is_a("data_science", raiser or "") and "import" not in self.evidence.message.lower()
+        )
+        return is_there and bool(self.setting["no_sign_of_field"])
 
     def of_match(self, hit: Hit) -> Features:
         expected, raised = (split_exception(m or "")[0] for m in (hit.template, self.paste.error))
@@ -121,7 +139,7 @@ class Describer:
         for clue in clues:
             name = f"clue_in_{clue.channel}"
             worth[name] = max(worth.get(name, 0), 1 / sharers[clue])
-        return worth | {"further_clues": min(max(len(clues) - 1, 0), 3) / 3}
+        return worth
 
     def of_likeness(self, hit: Hit) -> Features:
         """How the paste compares with the entry's own text and recorded runs."""
@@ -132,7 +150,6 @@ class Describer:
             found[f"{channel}_in_entry"] = shared / (sum(rarities.values()) + FEW_WORDS)
         if self.paste.frames and card.trails:
             ours = set(self.trail)
-            found["same_raiser"] = any(calls[-1:] == self.trail[-1:] != [] for calls in card.trails)
             found["other_raiser"] = all(calls[-1:] != self.trail[-1:] for calls in card.trails)
             shares = (len(ours & {*t}) / len(ours | {*t}) for t in card.trails if t)
             found["same_calls"] = max(shares, default=0)
@@ -149,6 +166,29 @@ class Describer:
             found["library_absent"] = not any(name in self.paste.text for name in needed)
         return found
 
+    def of_doubt(self, hit: Hit, found: Features) -> Features:
+        """Any program can raise Python's own messages, so those need more than the message.
+
+        So does a message that fits only in part. Each kind has weights of its own for the evidence.
+        """
+        if hit.stage == "exact" and hit.card.private and not found["rare_without_sign"]:
+            return {}
+        names_the_field = hit.stage == "exact" and has_sign_of_field(hit.template)
+        setting = {} if names_the_field else self.setting
+        is_unconfirmed = found["when_unknown"] or found["when_false"]
+        names = len(TELLING_NAME.findall(PLACEHOLDER.sub(" ", split_exception(hit.template)[1])))
+        # Such as `No module named 'torch'`, or a keyword that only one library ever had.
+        is_ours = names_the_field or (names and not is_unconfirmed)
+        has_doubts = found["when_false"] or found["rare_without_sign"] or hit.card.general
+        if hit.stage == "exact" and (not is_generic(hit.template) or (is_ours and not has_doubts)):
+            # Where its author knows of other causes, they are the likelier in another field's code.
+            kind = "unconfirmed" if is_unconfirmed else "specific"
+            return {f"{kind}_{name}": value for name, value in setting.items()}
+        kind = {"exact": "generic", "meaning": "meaning"}.get(hit.stage, "inexact")
+        telling = {name: found.get(name, 0) for name in TELLING_WHEN_IN_DOUBT} | setting
+        telling["names_a_thing"] = kind == "generic" and bool(names or names_the_field)
+        return {f"{kind}_{name}": value for name, value in telling.items()}
+
     def describe(self, hit: Hit, standing: Standing, clues: Features, result: Result) -> Features:
         card = hit.card
         has_clue = any(
@@ -163,7 +203,7 @@ class Describer:
             **clues,
             **({} if card.private else self.of_likeness(hit)),
             "when_true": is_confirmed,
-            "when_true_again": standing.held > 1,
+            "when_true_again": standing.held > 1 or (by_clue and len(result.why) > 2),
             "when_false": standing.when is False,
             "when_unknown": bool(card.when) and standing.when is None,
             "usual": card.frequency == "usual",
@@ -171,17 +211,10 @@ class Describer:
             "general": card.general,
             "harmless": card.harmless,
             "unaffected": result.applies == "unaffected",
+            "another_field_of_data": self.is_plain_data_science and is_of_field(card),
             "another_field": self.setting["another_field"] and not has_sign_of_field(hit.template),
         }
-        if is_generic(hit.template) or hit.stage != "exact":
-            # Any program can raise Python's own messages, so those need more than the message.
-            kind = "generic" if hit.stage == "exact" else "inexact"
-            shared = {name: found.get(name, 0) for name in TELLING_WHEN_IN_DOUBT}
-            is_open = hit.stage == "exact" and not has_sign_of_field(hit.template)
-            shared |= {"is": 1, "clue": has_clue} | (
-                self.setting if is_open or kind == "inexact" else {}
-            )
-            found |= {f"{kind}_{name}": value for name, value in shared.items()}
+        found |= self.of_doubt(hit, found | {"is": 1, "clue": has_clue})
         return {name: float(value) for name, value in found.items() if value}
 
     def candidates(self, hits: Iterable[Hit]) -> list[Candidate]:
@@ -190,7 +223,11 @@ class Describer:
         for hit in hits:
             firsts.setdefault(hit.card.id, hit)
         stood = [(hit, stand(hit.card, scope_of(hit, self.evidence))) for hit in firsts.values()]
-        stood = [(hit, standing) for hit, standing in stood if not standing.ruled_out]
+        self.ruled_out |= {hit.card.id for hit, standing in stood if standing.ruled_out}
+        stood = [(hit, standing) for hit, standing in stood if hit.card.id not in self.ruled_out]
+        # A closer template does not overshadow the others if the evidence is against its entry.
+        best = max((hit.fit for hit, standing in stood if standing.when is not False), default=1)
+        stood = [(replace(hit, fit=min(hit.fit / best, 1)), standing) for hit, standing in stood]
         clues = Clues(self.evidence, {hit.template for hit, _ in stood})
         held = [clues.of(hit.card) for hit, _ in stood]
         sharers = Counter(clue for found in held for clue in found)
@@ -202,7 +239,8 @@ class Describer:
                 [hit.why, *standing.reasons, *(f"{c.kind} {c.text}" for c in found)],
                 {name: value for name, value in hit.values.items() if len(value) <= SHOWN_CHARS},
                 stage=hit.stage,
-                findings=[standing.finding] if standing.finding else [],
+                # Its sentence is written for its own message, and may be untrue of another.
+                findings=[standing.finding] if standing.finding and hit.stage == "exact" else [],
             )
             features = self.describe(hit, standing, self.of_clues(found, sharers), result)
             candidates.append(Candidate(hit, result, features))

@@ -24,13 +24,16 @@ def blend(cosines: dict[int, float], keywords: dict[int, float]) -> dict[int, fl
 
 
 def meaning_hits(
-    catalogue: Catalogue, scores: dict[int, float], cosines: dict[int, float]
+    catalogue: Catalogue, scores: dict[int, float], cosines: dict[int, float], is_told: bool
 ) -> list[Hit]:
+    """`is_told` is for a person's own account, as against a message that no entry has."""
     hits, best = [], max(scores.values(), default=1.0)
     for number in list(scores)[:PROPOSED] if cosines else []:
         # Scaled so that the range in which cosines differ is about that of the other features.
         measures = {"meaning_cosine": 4 * (cosines.get(number, min(cosines.values())) - 0.5)}
-        fit = max(1 - 4 * (1 - scores[number] / best), 0)
+        measures["meaning_of_an_account"] = is_told
+        measures["meaning_of_no_message"] = is_told and not catalogue.card(number).messages
+        fit = max(1 - 4 * (1 - scores[number] / best), 0.01)
         hits.append(Hit(catalogue.card(number), "meaning", fit, measures=measures))
     return hits
 

@@ -21,7 +21,7 @@ def find_outside_brackets(text: str, mark: str, start: int) -> int:
 
 def value_at_the_end(rest: str) -> str:
     """One word, or as far as the bracket or quote that it opens, or a list of such."""
-    if listed := re.match(r"""(?:(['"])[^'"]*+\1(?:, )?)++""", rest):
+    if listed := re.match(r"""(?:(['"])[^'"]*+\1(?:, )?)++|<[^<>]*>|\w*signed char""", rest):
         return listed[0].rstrip(", ")
     depth = 0
     for position, char in enumerate(rest):
@@ -40,7 +40,7 @@ def read_gap(pattern: str, text: str, at_start: bool, at_end: bool) -> dict[str,
     marks = [plain(mark) or mark[:1] for mark in PLACEHOLDER.split(pattern)]
     names = [name.strip("{}") for name in PLACEHOLDER.findall(pattern)]
     if at_start:
-        name = re.search(r"[\w.]*$", text[-100:].rstrip("'\"`(): "))
+        name = re.search(r"[\w./-]*$", text[-100:].removesuffix(marks[-1]).rstrip("'\"`(): "))
         is_glued = bool(marks[-1]) or not text.endswith(("'", '"', " "))
         return {names[-1]: name[0].strip(".")} if name and name[0] and is_glued else {}
     text = plain(text[:LONGEST_VALUE])
@@ -57,7 +57,8 @@ def read_gap(pattern: str, text: str, at_start: bool, at_end: bool) -> dict[str,
         position = end + len(mark)
     rest, closing = text[position:].strip(), marks[-1].strip()
     if at_end:
-        end = find_outside_brackets(rest, closing[0], 0) if closing.strip(".") else -1
+        mark = ". " if closing == "." else closing[:1]
+        end = find_outside_brackets(f"{rest} ", mark, 0) if mark else -1
         found.append(rest[:end] if end >= 0 else value_at_the_end(rest))
     else:
         found.append(rest.removesuffix(closing))

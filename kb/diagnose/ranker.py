@@ -13,6 +13,7 @@ from kb.diagnose.features import Candidate, Features
 from kb.signals import DATA
 
 WEIGHTS_FILE = DATA / "weights.json"
+OFFERED = 3
 RIVAL_FROM = 0.25  # once one entry is about the error, another needs only this probability
 
 
@@ -37,6 +38,13 @@ class Ranker:
 
     def fitting(self, candidates: list[Candidate]) -> list[Candidate]:
         chances = [*map(self.is_about, candidates)]
+        if candidates and candidates[0].hit.stage == "meaning":
+            # A description is offered several causes, so it is enough that one of them fits.
+            best = sorted(zip(chances, candidates, strict=True), key=lambda pair: -pair[0])[
+                :OFFERED
+            ]
+            one_fits = 1 - math.prod(1 - chance for chance, _ in best)
+            return [candidate for _, candidate in best] if one_fits >= self.answer_from else []
         if max(chances, default=0) < self.answer_from:
             return []
         pairs = zip(candidates, chances, strict=True)

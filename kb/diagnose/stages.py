@@ -100,7 +100,8 @@ class Stages:
             last_first = dict.fromkeys([self.query, *lines[: -LOOSE_LINES - 1 : -1]])
             yield from (self.near(Passage("loose", line)) for line in last_first)
         if not paste.frames:
-            yield meaning_hits(catalogue, self.blended, self.cosines)
+            is_told = not paste.error and is_a("accounts", self.query)
+            yield meaning_hits(catalogue, self.blended, self.cosines, is_told)
 
     @cached_property
     def keywords(self) -> dict[int, float]:

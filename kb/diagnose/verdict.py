@@ -21,11 +21,14 @@ ABOUT_ANOTHER_ERROR = "No entry fits the first error in the paste; this answer i
 
 def is_settled(ranked: list[Candidate], ranker: Ranker) -> bool:
     first, *rest = ranked
-    if first.hit.is_described or "rare_without_sign" in first.features:
+    if first.hit.is_described or first.wants_a_sign:
         return False
+    if first.hit.stage == "history":
+        return "history_is_a_guess" not in first.features
     if first.hit.card.private and not first.hit.card.when:
         # No weight says how often a team's own error has a cause that they did not write down.
-        return not rest or first.result.confidence >= PRIVATE_LEAD * rest[0].result.confidence
+        chances = (rival.result.confidence for rival in rest if not rival.wants_a_sign)
+        return first.result.confidence >= PRIVATE_LEAD * max(chances, default=0)
     return first.result.confidence >= ranker.match_from
 
 

@@ -12,7 +12,7 @@ from kb.entry.overlap import Neighbours
 from kb.entry.parse import TABLE_SECTION, Problem
 from kb.entry.table import NOT_RUN, render_table
 from kb.entry.unfinished import check_quotes, check_todos
-from kb.template import fixed_parts
+from kb.template import fixed_parts, split_exception
 from kb.versions import is_affected
 
 Finding = tuple[str, str]  # the field or section, and the problem with its remedy
@@ -30,7 +30,9 @@ def check_wording(entry: Entry) -> Iterator[Finding]:
     for message in header.messages:
         if REGULAR_EXPRESSION.search(message):
             yield "messages", f"{message!r} looks like a regular expression: use {{placeholders}}"
-        if sum(map(str.isalnum, "".join(fixed_parts(message)))) < MIN_FIXED_CHARS:
+        is_told_by_conditions = header.when and split_exception(message)[0]  # `KeyError: {key}`
+        fixed_chars = sum(map(str.isalnum, "".join(fixed_parts(message))))
+        if fixed_chars < MIN_FIXED_CHARS and not is_told_by_conditions:
             yield "messages", f"{message!r} would match anything: keep more of its fixed text"
     if header.messages and not entry.shows_message(entry.sections["Symptom"]):
         yield "Symptom", "Symptom shows none of the messages: quote a real, filled-in one"

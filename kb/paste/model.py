@@ -18,6 +18,11 @@ class Frame:
     context: str = field(default="", compare=False)  # every line shown of it
 
     @property
+    def statement(self) -> str:
+        """The line without its comment."""
+        return self.code.partition(" # ")[0].rstrip()
+
+    @property
     def source(self) -> str:
         return self.context or self.code
 
