@@ -24,7 +24,7 @@ from kb.terminal import show
 
 Array = NDArray[np.float64]
 Choice = tuple[list[Features], list[bool], float]  # the options, which are right, and a weight
-PULL_TO_PRIOR = 2.0
+PULL_TO_PRIOR, HELD = 2.0, 1e6
 FOLDS, STEPS = 5, 25
 
 
@@ -44,14 +44,14 @@ def fit_choices(
         return np.asarray(odds / np.add.reduceat(odds, starts).repeat(sizes))
 
     start = np.array([prior.get(name, 0) for name in names], dtype=np.float64)
-    weights = start.copy()
+    weights, pull = start.copy(), np.array([PULL_TO_PRIOR if may_move(n) else HELD for n in names])
     for _ in range(STEPS):
         odds = np.exp(matrix @ weights)
         given, wanted = normalised(odds), normalised(odds * is_right)
-        slope = matrix.T @ (row_counts * (wanted - given)) - PULL_TO_PRIOR * (weights - start)
+        slope = matrix.T @ (row_counts * (wanted - given)) - pull * (weights - start)
         means = np.add.reduceat(matrix * given[:, None], starts)
         curve = (matrix.T * row_counts * given) @ matrix - (means.T * counts) @ means
-        step = np.linalg.solve(curve + PULL_TO_PRIOR * np.eye(len(names)), slope)
+        step = np.linalg.solve(curve + np.diag(pull), slope)
         weights += step / max(np.abs(step).max(), 1)
     return {name: round(float(weight), 2) for name, weight in zip(names, weights, strict=True)}
 

@@ -2,20 +2,13 @@
 
 from kb.diagnose.ranker import Ranker
 
-# The evidence for a cause is not among these: a known message is known, whatever its cause.
-ABOUT_THE_ERROR = (
-    *("bias", "exact", "ending", "near", "fragment", "keywords", "meaning", "in_", "generic_"),
-    *(
-        "inexact_",
-        "specific_",
-        "unconfirmed_",
-        "short_template",
-        "other_exception",
-        "another_field",
-        "general",
-    ),
-)
 IN_DOUBT = ("generic_", "inexact_", "specific_", "unconfirmed_", "meaning_")
+# The evidence for a cause is not among these: a known message is known, whatever its cause.
+# Nor is a fragment, which is proposed only if it is good enough to offer.
+ABOUT_THE_ERROR = (
+    *("bias", "exact", "ending", "near", "keywords", "in_", "general", "another_field"),
+    *("short_template", "other_exception", "meaning", *IN_DOUBT),
+)
 
 
 def tells_the_error(feature: str) -> bool:
@@ -24,7 +17,7 @@ def tells_the_error(feature: str) -> bool:
 
 def tells_the_cause(feature: str) -> bool:
     """Not the copies of features by which a doubtful match is judged."""
-    return feature.endswith("_is") or not feature.startswith(IN_DOUBT)
+    return feature.endswith(("_is", "_shortfall")) or not feature.startswith(IN_DOUBT)
 
 
 PRIOR = Ranker(
@@ -60,11 +53,13 @@ PRIOR = Ranker(
         "exact_shortfall": -5,
         "near_shortfall": -5,
         "fragment_shortfall": -5,
-        "when_true": 3,
+        "when_true": 2,
+        "when_true_alone": 1,
         "when_false": -2,
         "when_unknown": -0.7,
         "usual": 0.8,
-        **dict.fromkeys(["clue_in_words", "clue_in_code", "clue_in_message"], 1.5),
+        **dict.fromkeys(["clue_in_code", "clue_in_message"], 1.5),
+        "clue_in_words": 3,
         "clue_in_frames": 1.5,
         "clue_in_platform": 1.5,
         "clue_in_library": 0.5,

@@ -114,11 +114,10 @@ class Describer:
 
     @cached_property
     def is_plain_data_science(self) -> bool:
-        """It failed in NumPy, pandas or the like, and not on import, with no sign of this field."""
+        """It failed in NumPy, pandas or the like, not over a name, with no sign of this field."""
         raiser = self.paste.frames[-1].package if self.paste.frames else None
-        is_there = (
-            is_a("data_science", raiser or "") and "import" not in self.evidence.message.lower()
-        )
+        is_about_a_name = re.search("import|attribute", self.evidence.message, re.IGNORECASE)
+        is_there = is_a("data_science", raiser or "") and not is_about_a_name
         return is_there and bool(self.setting["no_sign_of_field"])
 
     def of_match(self, hit: Hit) -> Features:
@@ -171,14 +170,16 @@ class Describer:
 
         So does a message that fits only in part. Each kind has weights of its own for the evidence.
         """
-        if hit.stage == "exact" and hit.card.private and not found["rare_without_sign"]:
+        is_private = hit.stage == "exact" and hit.card.private and not found["rare_without_sign"]
+        if is_private or hit.stage == "fragment":
             return {}
         names_the_field = hit.stage == "exact" and has_sign_of_field(hit.template)
         setting = {} if names_the_field else self.setting
         is_unconfirmed = found["when_unknown"] or found["when_false"]
         names = len(TELLING_NAME.findall(PLACEHOLDER.sub(" ", split_exception(hit.template)[1])))
         # Such as `No module named 'torch'`, or a keyword that only one library ever had.
-        is_ours = names_the_field or (names and not is_unconfirmed)
+        is_another_owner = found.get("names_not_in_entry") and not found["when_true"]
+        is_ours = (names_the_field or (names and not is_unconfirmed)) and not is_another_owner
         has_doubts = found["when_false"] or found["rare_without_sign"] or hit.card.general
         if hit.stage == "exact" and (not is_generic(hit.template) or (is_ours and not has_doubts)):
             # Where its author knows of other causes, they are the likelier in another field's code.
@@ -201,11 +202,12 @@ class Describer:
             "bias": 1,
             **self.of_match(hit),
             **clues,
-            **({} if card.private else self.of_likeness(hit)),
+            **({} if card.private or hit.stage == "fragment" else self.of_likeness(hit)),
             "when_true": is_confirmed,
             "when_true_again": standing.held > 1 or (by_clue and len(result.why) > 2),
             "when_false": standing.when is False,
-            "when_unknown": bool(card.when) and standing.when is None,
+            # Without the message, there was nothing for its conditions to go by.
+            "when_unknown": bool(card.when and hit.template) and standing.when is None,
             "usual": card.frequency == "usual",
             "rare_without_sign": card.frequency == "rare" and not (has_clue or is_confirmed),
             "general": card.general,
@@ -244,4 +246,7 @@ class Describer:
             )
             features = self.describe(hit, standing, self.of_clues(found, sharers), result)
             candidates.append(Candidate(hit, result, features))
+        for sign in ("when_true", "clue_in_words"):
+            if len(alone := [c for c in candidates if sign in c.features]) == 1 < len(candidates):
+                alone[0].features[f"{sign}_alone"] = 1
         return candidates
