@@ -36,6 +36,8 @@ PRIOR = Ranker(
         "keywords_of_message": 4,
         "meaning": -1,
         "meaning_cosine": 2,
+        "meaning_is_close": 2,
+        "generic_without_frames": 1,
         "meaning_shortfall": -2,
         "another_field": -6,
         "another_field_of_data": -7,

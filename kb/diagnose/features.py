@@ -28,7 +28,9 @@ from kb.words import holds_phrase, terms, whole_words
 Features = dict[str, float]
 CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 NAME = re.compile(r"[A-Za-z_][\w.]{2,60}")
-TELLING_NAME = re.compile(r"(?!NoneType)\b(?:[a-z0-9]+[_.][a-z]|_?[A-Z][a-z]+[A-Z])[\w.]*")
+TELLING_NAME = re.compile(
+    r"(?!NoneType)\b(?:[a-z0-9]+[_.]+[a-z]|_?[A-Z][a-z]+[A-Z])[\w.]*|(?:named|import name) '\w+'"
+)
 SHORT_TEMPLATE_CHARS = 25
 EVERYWHERE = ("python", "torch", "numpy")
 TELLING_WHEN_IN_DOUBT = (
@@ -175,6 +177,8 @@ class Describer:
             return {}
         names_the_field = hit.stage == "exact" and has_sign_of_field(hit.template)
         setting = {} if names_the_field else self.setting
+        # With no traceback, an unknown condition says only that there was nothing to go by.
+        found = found | {"when_unknown": found["when_unknown"] and bool(self.paste.frames)}
         is_unconfirmed = found["when_unknown"] or found["when_false"]
         names = len(TELLING_NAME.findall(PLACEHOLDER.sub(" ", split_exception(hit.template)[1])))
         # Such as `No module named 'torch'`, or a keyword that only one library ever had.
@@ -187,6 +191,7 @@ class Describer:
             return {f"{kind}_{name}": value for name, value in setting.items()}
         kind = {"exact": "generic", "meaning": "meaning"}.get(hit.stage, "inexact")
         telling = {name: found.get(name, 0) for name in TELLING_WHEN_IN_DOUBT} | setting
+        telling["without_frames"] = kind == "generic" and not self.paste.frames
         telling["names_a_thing"] = kind == "generic" and bool(names or names_the_field)
         return {f"{kind}_{name}": value for name, value in telling.items()}
 

@@ -10,6 +10,7 @@ from kb.words import terms, terms_of
 
 KEYWORD_WEIGHT = 0.25  # of the best BM25 score, beside a cosine
 PROPOSED = 5
+CLOSE = 0.72  # a cosine
 
 
 def blend(cosines: dict[int, float], keywords: dict[int, float]) -> dict[int, float]:
@@ -31,6 +32,7 @@ def meaning_hits(
     for number in list(scores)[:PROPOSED] if cosines else []:
         # Scaled so that the range in which cosines differ is about that of the other features.
         measures = {"meaning_cosine": 4 * (cosines.get(number, min(cosines.values())) - 0.5)}
+        measures["meaning_is_close"] = cosines.get(number, 0) >= CLOSE
         measures["meaning_of_an_account"] = is_told
         measures["meaning_of_no_message"] = is_told and not catalogue.card(number).messages
         fit = max(1 - 4 * (1 - scores[number] / best), 0.01)
