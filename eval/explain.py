@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from eval import cases
 from kb import KnowledgeBase
 from kb.conditions import stand
+from kb.diagnose.candidates import scope_of
 from kb.diagnose.causes import Causes
 from kb.diagnose.exact import exact_hits
-from kb.diagnose.features import scope_of
 from kb.diagnose.ranker import fitted_ranker
 from kb.diagnose.verdict import answer_from
 from kb.entry.conditions import own_pastes
@@ -27,7 +27,7 @@ def explain(base: KnowledgeBase, text: str) -> Iterator[str]:
     own = evidence.own_frame
     yield f"  error: {(answer.error or text)[:300]!r}"
     yield f"  yours: {own.function}: {own.code}" if own else "  yours: unknown"
-    yield f"  calls: {', '.join(causes.describer.trail[-4:])}"
+    yield f"  calls: {', '.join(causes.describer.likeness.trail[-4:])}"
     yield f"  => {answer.verdict}"
     confidences = {result.card.id: result.confidence for result in answer.results[: answer.causes]}
     hits = next(filter(None, causes.stages.by_message()), [])

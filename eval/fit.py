@@ -15,7 +15,8 @@ from eval.metrics import share
 from eval.priors import PRIOR, tells_the_cause, tells_the_error
 from eval.summary import cell, table
 from kb.answer import Answer
-from kb.diagnose.features import Candidate, Features
+from kb.diagnose.candidates import Candidate
+from kb.diagnose.hit import Features
 from kb.diagnose.ranker import WEIGHTS_FILE, Ranker, of_another_cause
 from kb.diagnose.verdict import answer_from
 from kb.files import write_atomically

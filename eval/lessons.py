@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from eval import cases, systems
 from eval.cases import Report
 from eval.planted import read_programs
+from kb.diagnose.candidates import Candidate
 from kb.diagnose.causes import Causes
-from kb.diagnose.features import Candidate, is_generic
+from kb.diagnose.doubt import is_generic
 from kb.entry.lint import message_key
 from kb.knowledge_base import KnowledgeBase
 from kb.paste import read_paste

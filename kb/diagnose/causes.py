@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from kb import names
-from kb.diagnose.features import Candidate, Describer
+from kb.diagnose.candidates import Candidate, Describer
 from kb.diagnose.hit import Hit
 from kb.diagnose.ranker import Ranker
 from kb.diagnose.stages import Stages
@@ -62,10 +62,6 @@ class Causes:
         if not (self.history and self.from_history):
             return fitting
         exact = [candidate for candidates in self.reached for candidate in candidates]
-        about_it = [c for c in exact if is_about_name(c, self.history.name) and is_open_to(c)]
-        specific = [c for c in fitting if not c.hit.card.general and is_open_to(c)]
+        about_it = [c for c in exact if is_about_name(c, self.history.name) and not c.is_unlikely]
+        specific = [c for c in fitting if not c.hit.card.general and not c.is_unlikely]
         return about_it or ([] if self.history.decisive else specific) or [self.from_history]
-
-
-def is_open_to(candidate: Candidate) -> bool:
-    return not {"when_false", "rare_without_sign"} & candidate.features.keys()

@@ -6,6 +6,7 @@ from kb.card import Card, Stage
 from kb.paste.model import Passage
 from kb.words import flat
 
+Features = dict[str, float]
 DESCRIBED = "fragment_of_description"  # a feature
 HOW_FOUND: dict[Stage, str] = {
     "exact": "message matched",
@@ -25,7 +26,7 @@ class Hit:
     template: str = ""  # the message that fitted
     passage: Passage = field(default=Passage("loose", ""))  # the part of the paste that it fitted
     values: dict[str, str] = field(default_factory=dict)  # the template's placeholders
-    measures: dict[str, float] = field(default_factory=dict)  # the stage's own, as features
+    measures: Features = field(default_factory=dict)  # the stage's own, as features
 
     @property
     def is_described(self) -> bool:

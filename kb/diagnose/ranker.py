@@ -9,7 +9,8 @@ import math
 from dataclasses import dataclass, replace
 from functools import cache
 
-from kb.diagnose.features import Candidate, Features
+from kb.diagnose.candidates import Candidate
+from kb.diagnose.hit import Features
 from kb.signals import DATA
 
 WEIGHTS_FILE = DATA / "weights.json"

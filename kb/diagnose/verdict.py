@@ -6,8 +6,8 @@ from kb.answer import Answer
 from kb.card import Result
 from kb.diagnose import context
 from kb.diagnose.applies import applies
+from kb.diagnose.candidates import Candidate
 from kb.diagnose.causes import Causes
-from kb.diagnose.features import Candidate
 from kb.diagnose.ranker import Ranker, fitted_ranker
 from kb.index import Index
 from kb.paste.model import Paste

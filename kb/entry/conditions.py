@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from kb.conditions import FIELD, Standing, stand
 from kb.conditions.evaluate import names_in
 from kb.conditions.scope import NAMES
+from kb.diagnose.candidates import scope_of
 from kb.diagnose.exact import Text
-from kb.diagnose.features import scope_of
 from kb.diagnose.hit import Hit
 from kb.entry.model import Entry
 from kb.entry.to_card import to_card
