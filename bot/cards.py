@@ -65,7 +65,7 @@ def result_html(result: Result, versions: Mapping[str, str]) -> str:
         proof(card, versions),
         sources(card),
         section("Cause", prose(card.cause)),
-        tag("p", f"Why it matched: {with_code('; '.join(result.why))}", "quiet"),
+        tag("p", f"Why it matched: {with_code(wording.reasons(result))}", "quiet"),
     ]
     return tag("div", "".join(parts), "card")
 

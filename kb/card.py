@@ -62,7 +62,7 @@ class Card:
     # For the diagnosis alone, so not in the JSON:
     endings: list[str] = field(default_factory=list)  # what its runs printed after the message
     trails: list[list[str]] = field(default_factory=list)  # each run's calls below the script
-    private: bool = False  # a team's own, to which no weight was fitted
+    private: bool = field(default=False, compare=False)  # not among the shipped ones
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Card":

@@ -103,7 +103,7 @@ def add_result(page: Page, result: Result, number: str = "") -> None:
     add_proof(page, card)
     add_sources(page, card)
     page.line()
-    page.wrapped(f"Why: {'; '.join(result.why)}", DIM)
+    page.wrapped(f"Why: {wording.reasons(result)}", DIM)
     if card.proof != "inspected":
         page.line(f"More: kb show {card.id}", DIM)
 
@@ -149,7 +149,8 @@ def render_answer(answer: Answer, page: Page) -> str:
         add_alternative(page, result, f"{number}. ")
     if answer.question:
         page.line()
-        page.wrapped(f"To settle it: {answer.question} If so, it is the first cause.", BOLD)
+        which = "it is the first cause" if others else "this is the cause"
+        page.wrapped(f"To settle it: {answer.question} If so, {which}.", BOLD)
     return str(page)
 
 

@@ -6,6 +6,7 @@ from kb.answer import Answer
 from kb.card import Card, Result, Run
 from kb.versions import release
 
+SHOWN_REASONS = 3
 NO_MATCH = "No match: no entry is known to fit this."
 NEAREST = "Nearest entries (not matches)"
 GUIDE = "General advice (not a match, and not tested)"
@@ -58,6 +59,10 @@ def run_kind(run: Run) -> str:
 
 def own_values(result: Result) -> str:
     return " ".join(result.findings)
+
+
+def reasons(result: Result) -> str:
+    return "; ".join(result.why[:SHOWN_REASONS])
 
 
 def headline(answer: Answer) -> str:

@@ -134,6 +134,7 @@ def test_shapes_are_read_whole(left, right, form, space):
         ("gadget target {n} is too low", "gadget target -1 is too low", {"n": -1}),
         ("'{name}Config' has no such gadget", "'T5Config' has no such gadget", {"name": "T5"}),
         ("the widget wants size {s}", "the widget wants size (4, 1). Why?", {"s": (4, 1)}),
+        ("the widget has {n} rows in all", "the widget has 2,048 rows in all", {"n": 2048}),
         ("the widget lacks keys {k}.", "the widget lacks keys 'a', 'b'.", {"k": ("a", "b")}),
         ("the widget asked for {n} more", "the widget asked for 2.00 KiB more", {"n": 2048}),
     ],
@@ -196,6 +197,12 @@ def test_conditions_pick_rule_out_and_speak(folder):
     assert [(r.card.id, r.findings) for r in other] == [("other", []), ("doubled", [])]
 
 
+def test_an_entry_that_is_ruled_out_is_not_even_listed(folder):
+    write_entry(folder, messages=[TEMPLATE], unless="left[0] == 4")
+    answer = KnowledgeBase.open().search(PASTE)
+    assert (answer.verdict, answer.results) == ("none", [])
+
+
 def test_a_lone_entry_is_no_match_until_something_points_to_it(folder):
     write_entry(folder, messages=[TEMPLATE], when=["left[0] == 1", "mentions('one sample')"])
     base = KnowledgeBase.open()
@@ -209,6 +216,7 @@ def test_a_lone_entry_is_no_match_until_something_points_to_it(folder):
         ({"unless": "in_message('data point')"}, {}, "rules it out on its run"),
         ({"when": "raiser.is_yours"}, {}, "`when` is false on its run"),
         ({}, {"when": "raiser.function == 'mean'"}, "the `when` of sibling claims its run"),
+        ({"unless": "on('mac')"}, {}, "there is no platform mac"),
         ({"says": "{absent} was empty."}, {}, "`absent` is none of its placeholders"),
         ({"when": "in_line('mean(')"}, {"when": "in_line('median(')"}, None),
     ],

@@ -47,6 +47,10 @@ ENDED_BY_FATAL = {
     + traceback("ValueError: a later rank", prefix="[rank0]: "),
     "logged and raised": f"ERROR a\n{traceback(FATAL, 'main')}{traceback(FATAL, prefix='[rank1]:')}"
     + traceback(CAUGHT, prefix="[rank0]: "),
+    "logged by one rank, then echoed and wrapped": f"ERROR:root:skipping\n{traceback(CAUGHT)}"
+    + traceback(FATAL, prefix="[rank1]: ")
+    + traceback("RuntimeError: [gloo/pair.cc:544] Connection closed by peer", prefix="[rank0]: ")
+    + traceback("torch.distributed.errors.ChildFailedError:", "_run_module_as_main"),
     "a child": traceback(FATAL) + traceback("RuntimeError: the worker process died"),
     "far apart": f"ERROR a\n{traceback(CAUGHT, 'f')}{STEPS * 50_000}{traceback(FATAL)}{STEPS * 99}",
 }
@@ -66,6 +70,11 @@ def test_a_caught_error_is_no_answer_to_an_unknown_one(shipped, ending):
     answer = shipped.search(f"ERROR:root:oops\n{traceback(FATAL, 'f')}{STEPS}{ending}")
     assert answer.other_errors == [FATAL] and "went on" in answer.notes[0]
     assert not any(FATAL in result.card.messages for result in answer.offered)
+
+
+def test_later_log_lines_are_not_part_of_a_long_message():
+    error = "RuntimeError: mat1 and mat2 must have the same dtype, but got Double and Float"
+    assert read_paste(traceback(error) + STEPS).error == error
 
 
 def test_a_kill_after_a_caught_error_decides():

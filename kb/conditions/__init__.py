@@ -40,7 +40,7 @@ def stand(card: Card, scope: Scope) -> Standing:
     for condition in card.when:
         scope.found.clear()
         truths.append(truth_of(condition, scope))
-        reasons += (scope.found or ["the details of your error fit it"]) if truths[-1] else []
+        reasons += (scope.found or ["the values in your message fit it"]) if truths[-1] else []
     when = any_of(truths) if truths else None
     finding = next(sentences(card, scope, when), None)
     return Standing(when, truths.count(True), False, tuple(dict.fromkeys(reasons)), finding)

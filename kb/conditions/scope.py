@@ -138,7 +138,9 @@ class Scope:
         place, text, is_whole = self.channel(name)
         for phrase in phrases:
             if holds_phrase(text, phrase):
-                self.found.append(f"`{phrase.strip('* ').replace('*', '…')}` in {place}")
+                # A word of the message means little to a person apart from the rest of it.
+                shown = phrase.strip("* ").replace("*", "…")
+                self.found += [f"`{shown}` in {place}"] if name != "in_message" else []
                 return True
         return False if is_whole else None
 
@@ -149,7 +151,7 @@ class Scope:
             return None
         if name == "on":
             platforms = sorted(self.evidence.platforms.intersection(arguments))
-            self.found += [f"platform {platform}" for platform in platforms]
+            self.found += [f"you are on {platform}" for platform in platforms]
             return bool(platforms) or None
         if name == "installed":
             library, specifier = arguments

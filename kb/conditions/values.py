@@ -51,8 +51,8 @@ def shape_of(text: str) -> tuple[int, ...]:
 
 def typed(text: str) -> Any:
     text = re.sub(r"^(?:torch\.)?Size\((.*)\)$", r"\1", text.strip())
-    if re.fullmatch(r"-?\d{1,18}", text):
-        return int(text)
+    if re.fullmatch(r"-?\d{1,18}|[1-9]\d{0,2}(?:,\d{3}){1,5}", text):
+        return int(text.replace(",", ""))
     if re.fullmatch(r"-?\d{1,18}\.\d*(?:e[-+]?\d{1,2})?", text):
         return float(text)
     if re.fullmatch(f"{SHAPE}|{DIMENSIONS}", text):

@@ -48,6 +48,14 @@ def scope_of(hit: Hit, evidence: Evidence) -> Scope:
     return Scope(evidence, (hit.line or "") if is_quoted else "", hit.values)
 
 
+def each_once(reasons: list[str]) -> list[str]:
+    """A condition and a clue often name the same thing."""
+    firsts: dict[str, str] = {}
+    for reason in reasons:
+        firsts.setdefault(reason.partition("` in ")[0].lower(), reason)
+    return list(firsts.values())
+
+
 def of_clues(clues: list[Clue], sharers: Counter[Clue]) -> Features:
     worth: Features = {"clue": any(clue.channel != "broad_platform" for clue in clues)}
     for clue in clues:
@@ -103,7 +111,7 @@ class Describer:
         result = Result(
             hit.card,
             applies(hit.card, self.evidence.versions),
-            [hit.why, *standing.reasons, *(f"{clue.kind} {clue.text}" for clue in clues)],
+            [hit.why, *each_once([*standing.reasons, *map(str, clues)])],
             {name: value for name, value in hit.values.items() if len(value) <= SHOWN_CHARS},
             stage=hit.stage,
             # Its sentence is written for its own message, and may be untrue of another.

@@ -53,7 +53,8 @@ class Causes:
         if self.history is None:
             return None
         result = replace(self.history.result, stage="history")
-        features = {"bias": 1.0, "history": 1.0, "history_is_a_guess": not self.history.decisive}
+        features = {"bias": 1.0, "history": 1.0}
+        features |= {} if self.history.decisive else {"history_is_a_guess": 1.0}
         return Candidate(Hit(result.card, "history", 1), result, features)
 
     def rivals(self, ranker: Ranker) -> list[Candidate]:

@@ -11,13 +11,24 @@ from kb.words import flat, holds_phrase
 
 CODE_MARKS = re.compile(r"^[.-]|[(\[\]]")  # `.view(` is not the word "view"
 BROAD_PLATFORMS = {"linux", "cuda", "notebook"}
+PLACES = {
+    "message": "the message",
+    "code": "your code",
+    "words": "your words",
+    "library": "the traceback",
+    "frames": "the traceback",
+}
 
 
 @dataclass(frozen=True)
 class Clue:
-    kind: str  # "word", "frame" or "platform"
     text: str
     channel: str  # "words", "code", "message", "library", "frames", "platform" or "broad_platform"
+
+    def __str__(self) -> str:
+        if self.channel in PLACES:
+            return f"`{self.text}` in {PLACES[self.channel]}"
+        return f"you are on {self.text}"
 
 
 class Clues:
@@ -57,9 +68,9 @@ class Clues:
 
     def of(self, card: Card) -> list[Clue]:
         frames = [f for f in card.clues.get("frames", []) if f.lower() in self.frames.lower()]
-        found = [Clue("frame", frame, "frames") for frame in frames]
+        found = [Clue(frame, "frames") for frame in frames]
         for platform in self.evidence.platforms.intersection(card.clues.get("platforms", [])):
             channel = "broad_platform" if platform in BROAD_PLATFORMS else "platform"
-            found.append(Clue("platform", platform, channel))
+            found.append(Clue(platform, channel))
         words = {flat(word): word for word in card.clues.get("words", [])}.values()
-        return found + [Clue("word", w, place) for w in words if (place := self.channel_of(w))]
+        return found + [Clue(w, place) for w in words if (place := self.channel_of(w))]

@@ -24,7 +24,8 @@ def failed_in(paste: Paste) -> str | None:
     ]
     if not callers:
         return f"It failed in {raiser}."
-    caller = owner(callers[0]) or f"your code at {callers[0]}"
+    frame = next((frame for frame in callers if not frame.package), callers[0])
+    caller = owner(frame) or f"your code at {frame}"
     return f"It failed in {raiser}, called from {caller}."
 
 

@@ -15,6 +15,7 @@ from kb.words import flat
 
 MOST_RESULTS = 5
 PRIVATE_LEAD = 3  # times as likely as the next
+DOES_NOT_FIT = "The details of your error do not fit this cause well, so it may be another."
 WAS_CAUGHT = "The program logged another error and went on. This is about the one that ended it."
 ABOUT_ANOTHER_ERROR = "No entry fits the first error in the paste; this answer is about another."
 
@@ -48,7 +49,7 @@ def from_ranked(ranked: list[Candidate], causes: Causes, ranker: Ranker) -> Answ
 
 def with_nearest(answer: Answer, causes: Causes, ranker: Ranker) -> Answer:
     weighed = {c.hit.card.id: c for found in reversed(causes.reached) for c in found}
-    known = {result.card.id for result in answer.results}
+    known = {result.card.id for result in answer.results} | causes.describer.ruled_out
     nearest = [
         Result(
             card,
@@ -59,7 +60,7 @@ def with_nearest(answer: Answer, causes: Causes, ranker: Ranker) -> Answer:
             else 0.0,
             stage="meaning" if causes.stages.cosines else "keywords",
         )
-        for card in causes.stages.nearest(MOST_RESULTS)
+        for card in causes.stages.nearest(2 * MOST_RESULTS)
         if card.id not in known
     ]
     return replace(answer, results=[*answer.results, *nearest][:MOST_RESULTS])
@@ -94,6 +95,8 @@ def answer_from(causes: Causes, ranker: Ranker) -> Answer:
         notes.append(stages.index.why_no_meanings)
     only_harmless = bool(answer.offered) and answer.offered[0].card.harmless
     is_clear = answer.verdict != "none" and not (stages.raised or only_harmless)
+    if ranked and "when_false" in ranked[0].features:
+        notes.append(DOES_NOT_FIT)
     own_frame = context.own_frame(paste)
     return replace(
         answer,

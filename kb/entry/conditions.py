@@ -1,5 +1,6 @@
 """Hold an entry's conditions against what its own runs printed."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from kb.conditions import FIELD, Standing, stand
@@ -13,6 +14,7 @@ from kb.entry.to_card import to_card
 from kb.evidence import Evidence
 from kb.index.texts import FENCED
 from kb.paste import read_paste
+from kb.paste.environment import PLATFORMS
 from kb.paste.model import Paste
 from kb.template import PLACEHOLDER
 
@@ -26,6 +28,9 @@ def check_names(entry: Entry) -> Iterator[Finding]:
     for field, expressions in (("when", header.when), ("unless", header.unless), ("says", said)):
         for name in sorted(set().union(*map(names_in, expressions)) - NAMES - placeholders):
             yield field, f"`{name}` is none of its placeholders, and not in docs/conditions.md"
+        for arguments in re.findall(r"\bon\(([^()]*)\)", "\n".join(expressions)):
+            for name in sorted(set(re.findall(r"[\w-]+", arguments)) - PLATFORMS.keys()):
+                yield field, f"there is no platform {name}: choose from {', '.join(PLATFORMS)}"
 
 
 def own_pastes(entry: Entry) -> dict[str, str]:

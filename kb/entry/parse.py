@@ -51,6 +51,9 @@ def explain(problem: Any) -> str:
         return f"`{field}` is missing: add it to the front matter"
     if problem["type"] == "string_type" and isinstance(problem["input"], dict):
         return f"`{field}` was read as a mapping because of its colon: put it in quotes"
+    if (part := field.partition(".")[0]) in ("when", "unless", "says"):
+        reason = problem["msg"].splitlines()[0].removeprefix("Value error, ")
+        return f"`{part}` is not valid ({reason}): see docs/conditions.md"
     return f"`{field}` is not valid ({problem['msg'].splitlines()[0]}): see docs/entries.md"
 
 

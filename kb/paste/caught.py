@@ -21,20 +21,32 @@ def starts_at_the_top(error: Raised) -> bool:
     return is_whole(error) and error.frames[0].function in ENTRY_POINTS
 
 
+def last_of_its_own(chain: list[Raised]) -> Raised:
+    """Before the other ranks' echoes and the launcher's summary."""
+    return next((error for error in reversed(chain) if not is_secondary(error)), chain[-1])
+
+
+def is_secondary(error: Raised) -> bool:
+    return is_a("wrappers", error.message) or is_a("echoes", error.message)
+
+
 def could_be_fatal(chain: list[Raised]) -> bool:
-    is_aside = is_a("asides", "".join(chain[0].before[-1:]))
-    return not is_aside and (chain[-1].native or bool(chain[-1].frames))
+    """And be the cause of the end, not a report that another process failed."""
+    error = last_of_its_own(chain)
+    if is_a("asides", "".join(chain[0].before[-1:])) or is_a("blames_a_child", error.message):
+        return False
+    return error.native or bool(error.frames)
 
 
 def outlived(earlier: list[Raised], later: list[Raised], is_one_run: bool) -> bool:
     """Whether the process that printed the earlier error went on to end with the later one."""
-    old, new = earlier[-1], later[-1]
-    if not could_be_fatal(later) or is_a("blames_a_child", new.message):
+    old, new = earlier[-1], last_of_its_own(later)
+    if is_a("wrappers", old.message):
         return False
     if is_whole(old) and starts_at_the_top(new) and not starts_at_the_top(old):
         return True
     if is_logged(earlier) != is_logged(later):
-        return is_logged(earlier) and (is_one_run or not starts_at_the_top(old))
+        return is_logged(earlier)
     if new.native:  # straight after a traceback, it is a crash on the way out
         return is_one_run and is_whole(old) and len(later[0].before) > 1
     if not (is_one_run and is_whole(old) and is_whole(new)):

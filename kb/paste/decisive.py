@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from kb.paste.caught import is_logged, survived
+from kb.paste.caught import is_logged, is_secondary, survived
 from kb.paste.scan import Raised
 from kb.signals import is_a, signal
 
@@ -24,10 +24,6 @@ def shape(error: Raised) -> str:
     """Ranks print one error with different numbers, and a title repeats it cut short."""
     without_module = re.sub(r"^(\w+\.)+(?=\w+(:|$))", "", error.message)
     return re.sub(r"[^a-z]+", "", without_module.lower())[:SAME_START_CHARS]
-
-
-def is_secondary(error: Raised) -> bool:
-    return is_a("wrappers", error.message) or is_a("echoes", error.message)
 
 
 def is_vague(error: Raised) -> bool:

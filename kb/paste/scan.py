@@ -31,6 +31,9 @@ SENTENCE_END = re.compile(r"""[.!?]["'`*)]*$""")
 JOINING_WORDS = "(?:a|an|and|at|be|but|for|got|in|is|not|of|on|or|the|to|with)"
 LEFT_OPEN = re.compile(rf"(?:[,(\[]| {JOINING_WORDS})$")
 CARRIES_ON = re.compile(rf"\s|{JOINING_WORDS} ")
+LOG_LINE = re.compile(
+    r"(?:epoch|step|iter|batch|loss|train|eval|val|global)\w*\W{1,3}\d|\d+/\d|[\[{]\W?[a-z]+\W?[:\]]"
+)
 WRAPPED_FROM = 70  # characters
 
 
@@ -40,7 +43,8 @@ def continues(message: str, line: str) -> bool:
         return True
     if SENTENCE_END.search(message) or NOT_A_MESSAGE.match(line):
         return False
-    was_wrapped = len(message) >= WRAPPED_FROM or CARRIES_ON.match(line)
+    is_long = len(message) >= WRAPPED_FROM and not LOG_LINE.match(line)
+    was_wrapped = is_long or CARRIES_ON.match(line)
     return bool(LEFT_OPEN.search(message) or (was_wrapped and not line.lstrip()[0].isupper()))
 
 
