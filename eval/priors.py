@@ -57,6 +57,7 @@ PRIOR = Ranker(
         "fragment_shortfall": -5,
         "when_true": 2,
         "when_true_alone": 1,
+        "when_true_by_telling": 1,
         "when_false": -2,
         "when_unknown": -0.7,
         "usual": 0.8,

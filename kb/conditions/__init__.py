@@ -21,6 +21,7 @@ class Standing:
     ruled_out: bool = False
     reasons: tuple[str, ...] = ()  # what made them true
     finding: str | None = None
+    was_told: bool = False  # by the user's own code or words
 
 
 def sentences(card: Card, scope: Scope, when: Truth) -> Iterator[str]:
@@ -36,11 +37,12 @@ def sentences(card: Card, scope: Scope, when: Truth) -> Iterator[str]:
 def stand(card: Card, scope: Scope) -> Standing:
     if any_of(truth_of(condition, scope) for condition in card.unless):
         return Standing(ruled_out=True)
-    truths, reasons = [], []
+    truths, reasons, was_told = [], [], False
     for condition in card.when:
-        scope.found.clear()
+        scope.found, scope.was_told = [], False
         truths.append(truth_of(condition, scope))
         reasons += (scope.found or ["the values in your message fit it"]) if truths[-1] else []
+        was_told |= bool(truths[-1]) and scope.was_told
     when = any_of(truths) if truths else None
     finding = next(sentences(card, scope, when), None)
-    return Standing(when, truths.count(True), False, tuple(dict.fromkeys(reasons)), finding)
+    return Standing(when, truths.count(True), False, tuple(reasons), finding, was_told)

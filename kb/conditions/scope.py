@@ -100,6 +100,7 @@ class Scope:
         self.message: str = message
         self.placeholders = placeholders
         self.found: list[str] = []  # the phrases that searches have found, to give as reasons
+        self.was_told = False  # one of them was in the user's own code or words
 
     @cached_property
     def memory(self) -> dict[str, values.Size]:
@@ -141,6 +142,7 @@ class Scope:
                 # A word of the message means little to a person apart from the rest of it.
                 shown = phrase.strip("* ").replace("*", "…")
                 self.found += [f"`{shown}` in {place}"] if name != "in_message" else []
+                self.was_told |= name in ("in_code", "in_words", "mentions")
                 return True
         return False if is_whole else None
 

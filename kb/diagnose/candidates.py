@@ -72,6 +72,7 @@ def of_entry(hit: Hit, standing: Standing, clues: list[Clue], has_clue: bool) ->
     return {
         "when_true": is_confirmed,
         "when_true_again": standing.held > 1 or (by_clue and len(clues) > 1),
+        "when_true_by_telling": standing.was_told,
         "when_false": standing.when is False,
         # Without the message, there was nothing for its conditions to go by.
         "when_unknown": bool(card.when and hit.template) and standing.when is None,
