@@ -2,7 +2,7 @@
 
 from kb.diagnose.ranker import Ranker
 
-IN_DOUBT = ("generic_", "inexact_", "specific_", "unconfirmed_", "meaning_")
+IN_DOUBT = ("generic_", "inexact_", "specific_", "confirmed_", "unconfirmed_", "meaning_")
 # The evidence for a cause is not among these: a known message is known, whatever its cause.
 # Nor is a fragment, which is proposed only if it is good enough to offer.
 ABOUT_THE_ERROR = (
@@ -45,7 +45,7 @@ PRIOR = Ranker(
         "generic_is": -2,
         "generic_other_packages": -3,
         "generic_rare_without_sign": -4,
-        "generic_when_true": 2,
+        "confirmed_other_packages": -3,
         "generic_when_false": -4,
         "generic_when_unknown": -2,
         "generic_clue": 1,
@@ -76,5 +76,5 @@ PRIOR = Ranker(
         "history_is_a_guess": -1,
     },
     answer_from=0.5,
-    match_from=0.75,
+    match_from=0.8,
 )

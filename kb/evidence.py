@@ -15,9 +15,7 @@ CODE_LINE = re.compile(
     r"|[\w.\[\]'\", ]{1,80}+[-+*/]?=[^=]|[\w.]++\(.*[(),]$|[!%#@]|--\w|(?:python|pip|torchrun)3? )"
 )
 INLINE_CODE = re.compile(r"`([^`\n]{1,200})`|([\w.]{1,80}+\([^()\n]{0,200}\))")
-HIDDEN_FRAMES = re.compile(
-    r"^\s*(?:\d+ frames|\[?\.\.\.\]?|\[\.\.\. skipping .*)\s*$", re.MULTILINE
-)
+HIDDEN_FRAMES = re.compile(r"(?m)^ *+(?:\d++ frames|\[?\.\.\.\]?|\[\.\.\. skipping .*)$")
 
 
 @dataclass(frozen=True)

@@ -62,13 +62,14 @@ class Doubt:
         if hit.stage != "exact":
             return "meaning" if hit.stage == "meaning" else "inexact"
         is_unconfirmed = found["when_unknown"] or found["when_false"]
+        if is_generic(hit.template) and found["when_true"]:
+            return "confirmed"
         if is_generic(hit.template):
             is_ours = has_sign_of_field(hit.template) or (
                 names_a_thing(hit.template) and not is_unconfirmed
             )
-            has_another_owner = found.get("names_not_in_entry") and not found["when_true"]
             is_unlikely = found["when_false"] or found["rare_without_sign"] or hit.card.general
-            if has_another_owner or is_unlikely or not is_ours:
+            if found.get("names_not_in_entry") or is_unlikely or not is_ours:
                 return "generic"
         return "unconfirmed" if is_unconfirmed else "specific"
 
@@ -83,7 +84,9 @@ class Doubt:
         if is_private or hit.stage == "fragment":
             return general
         # With no traceback, an unknown condition says only that there was nothing to go by.
-        found = found | {"when_unknown": found["when_unknown"] and self.has_frames}
+        has_sign = names_a_thing(hit.template) or not self.setting["no_sign_of_field"]
+        if has_sign and not self.has_frames:
+            found = found | {"when_unknown": False}
         kind = self.kind(hit, found)
         own = {} if names_the_field and hit.stage == "exact" else dict(self.setting)
         if kind in ("generic", "inexact", "meaning"):
