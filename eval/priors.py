@@ -31,6 +31,7 @@ PRIOR = Ranker(
         "near_disagreement": -10,
         "near_shared": 4,
         "near_shortfall": -3,
+        "inexact_of_generic_error": -3,
         "keywords": -7,
         "keywords_of_error": 4,
         "keywords_of_message": 4,

@@ -16,9 +16,10 @@ from kb import KnowledgeBase
 
 KNOWN = "RuntimeError: Found dtype Double but expected Float"
 QUERIES = {
-    "a pasted known error": KNOWN,
-    "Half bias type": "Half bias type",
-    "prose, which needs the model": "my model keeps writing and does not know when to end",
+    "a pasted known error": [KNOWN],
+    "the same with --json": ["--json", KNOWN],
+    "Half bias type": ["Half bias type"],
+    "prose, which needs the model": ["my model keeps writing and does not know when to end"],
 }
 
 
@@ -31,9 +32,9 @@ def sample_queries() -> list[str]:
 
 def whole_processes(index: str) -> list[list[str]]:
     rows = []
-    for name, query in QUERIES.items():
-        theirs, their_peak = process_cost([sys.executable, obvious.__file__, index, query], 3)
-        ours, peak = process_cost([*KB, "search", query], 11)
+    for name, words in QUERIES.items():
+        theirs, their_peak = process_cost([sys.executable, obvious.__file__, index, words[-1]], 3)
+        ours, peak = process_cost([*KB, "search", *words], 11)
         costs = [f"{ours:.2f} s, {peak:.0f} MiB", f"{theirs:.1f} s, {their_peak:.0f} MiB"]
         rows.append([f"Whole process, {name}", *costs, f"{theirs / ours:.0f}x"])
     return rows

@@ -44,6 +44,7 @@ def is_of_field(card: Card) -> bool:
 class Doubt:
     def __init__(self, paste: Paste) -> None:
         self.has_frames = bool(paste.frames)
+        self.is_generic_error = is_a("generic", paste.error or "")
         has_packages, has_sign = any(f.package for f in paste.frames), has_sign_of_field(paste.text)
         self.setting: Features = {
             "another_field": is_from_another_field(paste),
@@ -91,6 +92,8 @@ class Doubt:
         own = {} if names_the_field and hit.stage == "exact" else dict(self.setting)
         if kind in ("generic", "inexact", "meaning"):
             own |= {"is": 1} | {name: found.get(name, 0) for name in COPIED}
+        if kind == "inexact":  # one changed word makes one of Python's own messages another
+            own["of_generic_error"] = self.is_generic_error
         if kind == "generic":
             own["without_frames"] = not self.has_frames
             own["names_a_thing"] = names_the_field or names_a_thing(hit.template)

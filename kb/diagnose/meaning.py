@@ -1,10 +1,12 @@
 """Propose entries for text that holds no known message, by its keywords and its meaning."""
 
-from kb.diagnose.hit import Hit
+from collections.abc import Iterable
+
+from kb.card import Card
+from kb.diagnose.hit import Features, Hit
 from kb.index.catalogue import Catalogue
 from kb.index.texts import message_texts
 from kb.paste.model import Passage
-from kb.signals import is_a
 from kb.template import split_exception
 from kb.words import terms, terms_of
 
@@ -40,24 +42,28 @@ def meaning_hits(
     return hits
 
 
+def shared_words(catalogue: Catalogue, error: set[str], card: Card) -> Features:
+    """With the nearest of its wordings: as a share of the error's weight, and of the wording's."""
+    wordings = [terms_of(text) for text in message_texts(card)]
+    rarities = catalogue.rarities(error.union(*wordings))
+
+    def weigh(words: Iterable[str]) -> float:
+        return sum(rarities.get(word, 1.0) for word in words)
+
+    ours = max(wordings, key=lambda words: weigh(words & error))
+    shared = weigh(ours & error)
+    return {
+        "keywords_of_error": shared / (weigh(error) or 1),
+        "keywords_of_message": shared / (weigh(ours) or 1),
+    }
+
+
 def keyword_hits(catalogue: Catalogue, error: Passage, scores: dict[int, float]) -> list[Hit]:
     """For a raised error whose wording no entry has, as from another release."""
-    theirs = set(terms(split_exception(error.text)[1]))
-    hits, best = [], max(scores.values(), default=1.0)
-    for number in list(scores)[:PROPOSED]:
-        card = catalogue.card(number)
-        wordings = [terms_of(text) for text in message_texts(card)]
-        weights = dict.fromkeys(theirs, 1.0) | catalogue.rarities(theirs.union(*wordings))
-
-        def weigh(words: set[str] | frozenset[str], weights: dict[str, float] = weights) -> float:
-            return sum(weights.get(word, 1.0) for word in words)
-
-        if ours := max(wordings, key=lambda words: weigh(words & theirs), default=None):
-            shared = weigh(ours & theirs)
-            measures = {
-                "keywords_of_error": shared / (weigh(theirs) or 1),
-                "keywords_of_message": shared / (weigh(ours) or 1),
-                "keywords_in_generic_error": is_a("generic", error.text),
-            }
-            hits.append(Hit(card, "keywords", scores[number] / best, "", error, measures=measures))
-    return hits
+    words, best = set(terms(split_exception(error.text)[1])), max(scores.values(), default=1.0)
+    proposed = ((catalogue.card(n), score / best) for n, score in list(scores.items())[:PROPOSED])
+    return [
+        Hit(card, "keywords", fit, "", error, measures=shared_words(catalogue, words, card))
+        for card, fit in proposed
+        if card.messages
+    ]
