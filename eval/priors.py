@@ -76,6 +76,6 @@ PRIOR = Ranker(
         "keywords": -2,
         "history_is_a_guess": -1,
     },
-    answer_from=0.5,
+    answer_from=0.65,  # below this, most answers to the lessons are about another error
     match_from=0.8,
 )

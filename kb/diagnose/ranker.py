@@ -37,15 +37,16 @@ class Ranker:
     def is_about(self, candidate: Candidate) -> float:
         return 1 / (1 + math.exp(-total(candidate.features, self.about)))
 
+    def on_topic(self, candidates: list[Candidate]) -> list[Candidate]:
+        """A description is offered several causes, so it is enough that one is likely to fit."""
+        best = sorted(candidates, key=self.is_about, reverse=True)[:OFFERED]
+        none_fits = math.prod(1 - self.is_about(candidate) for candidate in best)
+        return best if none_fits <= 0.5 or "meaning_is_close" in best[0].features else []
+
     def fitting(self, candidates: list[Candidate]) -> list[Candidate]:
         chances = [*map(self.is_about, candidates)]
         if candidates and candidates[0].hit.stage == "meaning":
-            # A description is offered several causes, so it is enough that one of them fits.
-            best = sorted(zip(chances, candidates, strict=True), key=lambda pair: -pair[0])[
-                :OFFERED
-            ]
-            one_fits = 1 - math.prod(1 - chance for chance, _ in best)
-            return [candidate for _, candidate in best] if one_fits >= self.answer_from else []
+            return self.on_topic(candidates)
         if max(chances, default=0) < self.answer_from:
             return []
         pairs = zip(candidates, chances, strict=True)
