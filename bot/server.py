@@ -2,6 +2,7 @@
 
 import os
 import socket
+import sys
 
 import anyio
 import anyio.to_thread
@@ -53,6 +54,9 @@ def build_app(base: KnowledgeBase, log: FeedbackLog, login: str | None) -> FastA
 
 def serve(app: FastAPI, listener: socket.socket) -> None:
     config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=3)
+
+    # A small search gives up the GIL at each database call, and waits this long to get it back.
+    sys.setswitchinterval(0.0005)
 
     async def run() -> None:
         anyio.to_thread.current_default_thread_limiter().total_tokens = THREADS

@@ -64,7 +64,7 @@ def blocks(record: dict[str, Any]) -> dict[str, str]:
     own = {
         name: systems["knownfix"]
         for name, systems in sets.items()
-        if not name.startswith("reports")
+        if not name.startswith(("reports", POOLED))
     }
     return {
         "entry counts": entry_counts(),

@@ -63,30 +63,37 @@ class Doubt:
         if hit.stage != "exact":
             return "meaning" if hit.stage == "meaning" else "inexact"
         is_unconfirmed = found["when_unknown"] or found["when_false"]
-        if is_generic(hit.template) and found["when_true"]:
+        sure_kind = "unconfirmed" if is_unconfirmed else "specific"
+        if not is_generic(hit.template):
+            return sure_kind
+        if found["when_true"]:
             return "confirmed"
-        if is_generic(hit.template):
-            is_ours = has_sign_of_field(hit.template) or (
-                names_a_thing(hit.template) and not is_unconfirmed
-            )
-            is_unlikely = found["when_false"] or found["rare_without_sign"] or hit.card.general
-            if found.get("names_not_in_entry") or is_unlikely or not is_ours:
-                return "generic"
-        return "unconfirmed" if is_unconfirmed else "specific"
+        is_catch_all = hit.card.general and is_unconfirmed
+        if found["when_false"] or found["rare_without_sign"] or is_catch_all:
+            return "generic"
+        if not self.has_frames:  # a bare line that is brought here gets the benefit of the doubt
+            return sure_kind
+        is_named = names_a_thing(hit.template) and not is_unconfirmed
+        is_open = found.get("names_not_in_entry") or hit.card.general
+        is_ours = is_named or has_sign_of_field(hit.template)
+        return sure_kind if is_ours and not is_open else "generic"
 
     def of(self, hit: Hit, found: Features) -> Features:
         """`found` holds the candidate's other features."""
         names_the_field = has_sign_of_field(hit.template)
-        general = {
+        common = {
             "another_field": self.setting["another_field"] and not names_the_field,
             "another_field_of_data": self.is_data_science and is_of_field(hit.card),
         }
         is_private = hit.stage == "exact" and hit.card.private and not found["rare_without_sign"]
         if is_private or hit.stage == "fragment":
-            return general
-        # With no traceback, an unknown condition says only that there was nothing to go by.
-        has_sign = names_a_thing(hit.template) or not self.setting["no_sign_of_field"]
-        if has_sign and not self.has_frames:
+            return common
+        # With no traceback, an unknown condition says only that there was nothing to go by. That
+        # makes the cause a guess, but the error is still known, unless the entry is a catch-all.
+        is_bare = not (self.has_frames or hit.card.general)
+        is_a_guess = found["when_unknown"] and not found["clue"] and is_generic(hit.template)
+        common["bare_and_unconfirmed"] = is_bare and is_a_guess
+        if found["clue"] or is_bare:
             found = found | {"when_unknown": False}
         kind = self.kind(hit, found)
         own = {} if names_the_field and hit.stage == "exact" else dict(self.setting)
@@ -95,6 +102,5 @@ class Doubt:
         if kind == "inexact":  # one changed word makes one of Python's own messages another
             own["of_generic_error"] = self.is_generic_error
         if kind == "generic":
-            own["without_frames"] = not self.has_frames
             own["names_a_thing"] = names_the_field or names_a_thing(hit.template)
-        return general | {f"{kind}_{name}": value for name, value in own.items()}
+        return common | {f"{kind}_{name}": value for name, value in own.items()}

@@ -5,7 +5,7 @@ import re
 from kb.paste.excerpt import WHOLE_CHARS, excerpt, without_long_lists
 from kb.terminal import printable
 
-BLOCK_CHARS = 10 * WHOLE_CHARS
+BLOCK_CHARS = 5 * WHOLE_CHARS
 ANSI = re.compile(r"(?:\x1b|\\u001[bB]|\\x1b|\\033|␛|\ufffd)\[[0-9;?]{0,30}[A-Za-z]")
 LOOK_ALIKES = str.maketrans(
     {
