@@ -55,9 +55,8 @@ class Doubt:
         # A name that NumPy or pandas lacks is a trouble of versions or types, in any field.
         is_about_a_name = re.search("import|attribute", paste.error or "", re.IGNORECASE)
         raiser = paste.frames[-1].package if paste.frames else None
-        self.is_data_science = is_a("data_science", raiser or "") and not (
-            has_sign or is_about_a_name
-        )
+        may_be_ours = has_sign or is_about_a_name
+        self.is_data_science = is_a("data_science", raiser or "") and not may_be_ours
 
     def kind(self, hit: Hit, found: Features) -> str:
         if hit.stage != "exact":
