@@ -17,6 +17,8 @@ def tells_the_error(feature: str) -> bool:
 
 def tells_the_cause(feature: str) -> bool:
     """Not the copies of features by which a doubtful match is judged."""
+    if feature == "clue_in_frames":
+        return False  # most entries repeat such a clue in `when`, so a fit makes the rest worthless
     return feature.endswith(("_is", "_shortfall")) or not feature.startswith(IN_DOUBT)
 
 
@@ -64,7 +66,7 @@ PRIOR = Ranker(
         "usual": 0.8,
         **dict.fromkeys(["clue_in_code", "clue_in_message"], 1.5),
         "clue_in_words": 3,
-        "clue_in_frames": 1.5,
+        "clue_in_frames": 1,
         "clue_in_platform": 1.5,
         "clue_in_library": 0.5,
         "rare_without_sign": -2.5,
