@@ -51,7 +51,7 @@ def command(
         summary.plot(results, plot)
     if record:
         kept = {part: results[part] for part in ("headline", "sets", "siblings")}
-        rounded = json.loads(json.dumps(kept), parse_float=lambda text: round(float(text), 3))
+        rounded = json.loads(json.dumps(kept), parse_float=lambda text: round(float(text), 6))
         write_atomically(RECORD, json.dumps(rounded) + "\n")
     if check and (has_dropped(summary.figures(results)) | has_false_matches(results)):
         raise typer.Exit(1)
