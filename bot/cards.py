@@ -58,7 +58,7 @@ def sources(card: Card) -> str:
 def result_html(result: Result, versions: Mapping[str, str]) -> str:
     card = result.card
     parts = [
-        tag("p", with_code(wording.own_values(result)), "finding"),
+        tag("p", with_code(wording.findings(result)), "finding"),
         tag("h3", f"{title_link(card)} {badge(card)}"),
         tag("p", wording.APPLIES[result.applies], f"applies {result.applies}"),
         section("Fix", prose(card.fix) + (diff(card.changes) if card.changes else "")),

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, field
 
 from kb.paste.model import Frame, Paste
-from kb.paste.owners import owner
+from kb.paste.owners import last_own, owner
 from kb.paste.scan import WARNING
 
 CODE_LINE = re.compile(
@@ -66,7 +66,7 @@ class Evidence:
 
     @property
     def own_frame(self) -> Frame | None:
-        return next((frame for frame in reversed(self.frames) if owner(frame) is None), None)
+        return last_own(self.frames)
 
 
 def first_paragraph(block: str, error: str = "") -> str:

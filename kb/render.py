@@ -136,7 +136,7 @@ def render_answer(answer: Answer, page: Page) -> str:
         page.wrapped(textwrap.shorten(answer.error, SHOWN_ERROR_CHARS, placeholder=" ..."), RED)
     page.wrapped(answer.failed_in or "", DIM)
     for result in answer.offered[:1]:
-        page.wrapped(wording.own_values(result), BOLD)
+        page.wrapped(wording.findings(result), BOLD)
     page.wrapped(wording.headline(answer), BOLD)
     for remark in wording.remarks(answer) + wording.other_errors(answer):
         page.wrapped(remark, YELLOW)

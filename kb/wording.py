@@ -58,6 +58,11 @@ def run_kind(run: Run) -> str:
 
 
 def own_values(result: Result) -> str:
+    """No longer shown, but the first release offered it to other packages."""
+    return ", ".join(f"{name} = {value}" for name, value in result.values.items())
+
+
+def findings(result: Result) -> str:
     return " ".join(result.findings)
 
 

@@ -5,12 +5,12 @@ import re
 from kb.answer import Guide
 from kb.libraries import names_a_field_library
 from kb.paste.model import Frame, Paste
-from kb.paste.owners import owner
+from kb.paste.owners import last_own, owner
 from kb.signals import is_a, read_data
 
 
 def own_frame(paste: Paste) -> Frame | None:
-    return next((frame for frame in reversed(paste.frames) if owner(frame) is None), None)
+    return last_own(paste.frames)
 
 
 def failed_in(paste: Paste) -> str | None:

@@ -44,9 +44,9 @@ class Ranker:
         return best if none_fits <= 0.5 or "meaning_is_close" in best[0].features else []
 
     def fitting(self, candidates: list[Candidate]) -> list[Candidate]:
-        chances = [*map(self.is_about, candidates)]
         if candidates and candidates[0].hit.stage == "meaning":
             return self.on_topic(candidates)
+        chances = [*map(self.is_about, candidates)]
         if max(chances, default=0) < self.answer_from:
             return []
         pairs = zip(candidates, chances, strict=True)

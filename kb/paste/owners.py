@@ -30,6 +30,10 @@ def owner(frame: Frame) -> str | None:
     return f"the app {app[1]}" if app else None
 
 
+def last_own(frames: list[Frame]) -> Frame | None:
+    return next((frame for frame in reversed(frames) if owner(frame) is None), None)
+
+
 def trail(frames: list[Frame]) -> list[str]:
     """The libraries' calls below the user's last line, as `file.py function`, outermost first."""
     below = takewhile(owner, reversed(frames))
