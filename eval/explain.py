@@ -29,6 +29,7 @@ SHOWN_LIVE = (
     *("target.min", "target.max", "layer.name", "layer.type", "previous.type", "line.shapes"),
     *("model.name", "model.input", "model.trainable", "grad.enabled", "flow.cut"),
     *("flow.without_grad", "flow.carried", "flow.before_loop", "flow.shared"),
+    *("history.kinds", "history.rows_kind", "history.rows_before"),
 )
 
 

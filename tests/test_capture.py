@@ -150,6 +150,27 @@ def test_a_cache_that_is_filled_once_is_not_a_carried_state():
     assert (live.lookup("flow.carried"), live.lookup("flow.before_loop")) == ("", "self.cache")
 
 
+def test_a_gradient_is_taken_inside_a_backward_of_ones_own(shipped):
+    class Penalised(torch.autograd.Function):
+        @staticmethod
+        def forward(ctx, x):
+            ctx.save_for_backward(x)
+            return x * 2
+
+        @staticmethod
+        def backward(ctx, outer):
+            (x,) = ctx.saved_tensors
+            return torch.autograd.grad((x * x).sum(), x)[0] * outer
+
+    def train():
+        loss = Penalised.apply(torch.ones(2, requires_grad=True)).sum()
+        loss.backward()
+
+    live = Live(crash_of(train))
+    assert live.flow.failing.setting.function == "backward"
+    assert live.graph.failing.text == "loss.backward()"
+
+
 def test_none_of_the_users_code_runs():
     ran = []
 

@@ -8,9 +8,11 @@ from typing import Any
 from kb.conditions.live_names import OF_AXES, OF_REUSE
 from kb.conditions.values import Size
 from kb.live.axes import Axes
-from kb.live.crash import Crash, Layer, Value
+from kb.live.crash import Crash, History, Layer, Value
 from kb.live.flow import Flow
 from kb.live.graph import Graph
+from kb.live.history import Shaping
+from kb.live.order import Order
 from kb.live.reuse import Reuse
 
 SHORTEST_TYPO = 4
@@ -80,6 +82,14 @@ class Live:
     def axes(self) -> Axes | None:
         return Axes(self.flow, self.flow.failing) if self.flow.failing else None
 
+    @cached_property
+    def shaping(self) -> Shaping:
+        return Shaping(self.crash.history or History(shape=(), operations=()))
+
+    @cached_property
+    def swapped(self) -> str | None:
+        return Order(self.flow).swapped if self.flow.failing else None
+
     def searched(self, search: str) -> str | None:
         """The code that `in_flow` or its like looks in. None if it could not be followed."""
         if search == "in_source":
@@ -135,15 +145,25 @@ class Live:
             return tuple(v.shape for v in self.flow.values.values() if v.shape is not None) or None
         if part == "is_guarded":
             return self.flow.is_guarded
+        if part == "swapped":
+            return self.swapped
         if part == "optimized":
             return self.graph and tuple(name for name, _ in self.graph.optimized)
         reader = self.axes if part in OF_AXES else self.reuse if part in OF_REUSE else self.graph
         return getattr(reader, part, None)
 
+    def of_history(self, part: str) -> Any:
+        step, _, detail = part.partition("_")
+        found = getattr(self.shaping, step)
+        return getattr(found, detail) if detail else found
+
     def of_model(self, part: str) -> Any:
         name, model = self.named_model
         if model is None or part == "name":
             return name
+        if part == "fitting_table":
+            greatest = self.lookup("input.max") or 0
+            return min((rows for rows in self.crash.tables if rows > greatest), default=0)
         if part == "input":
             return model.input and model.input.shape
         return getattr(model, part) if part in Value.model_fields else model.settings.get(part)
@@ -170,7 +190,7 @@ class Live:
                 return self.gets_data()
             case "layer" | "previous" | "next":
                 return of_layer(getattr(crash, whole), part)
-            case "model" | "line" | "flow":
+            case "model" | "line" | "flow" | "history":
                 return getattr(self, f"of_{whole}")(part)
             case "gpu":
                 size = crash.gpu.get(part)

@@ -6,7 +6,7 @@ from kb.conditions.evaluate import names_in
 
 OF_A_VALUE = (
     *("type", "shape", "dtype", "device", "requires_grad", "is_leaf", "min", "max", "is_finite"),
-    *("value", "length", "item_type", "shapes"),
+    *("distinct", "value", "length", "item_type", "shapes"),
 )
 OF_THE_GRAPH = (
     "cut",
@@ -35,11 +35,15 @@ OF_AXES = (
     "by_batch",
     "after_rnn",
     "bidirectional",
+    "crop",
+    "made_by",
 )
+STEPS, OF_A_STEP = ("last", "rows", "pool", "layer"), ("kind", "before", "axes", "weight")
 PARTS = {
     **dict.fromkeys(("input", "other", "target", "weight"), OF_A_VALUE),
     "line": ("names", "shapes", "dtypes", "devices", "types"),
-    "flow": ("shapes", "is_guarded", *OF_THE_GRAPH, *OF_REUSE, *OF_AXES),
+    "flow": ("shapes", "is_guarded", "swapped", *OF_THE_GRAPH, *OF_REUSE, *OF_AXES),
+    "history": ("kinds", *(f"{step}_{part}" for step in STEPS for part in OF_A_STEP)),
     "gpu": ("allocated", "reserved", "peak", "total", "count"),
     "call": ("function",),
     "grad": ("enabled", "switch"),

@@ -123,7 +123,6 @@ class Describer:
         self.evidence = Evidence.from_paste(paste)
         self.likeness = Likeness(self.evidence, paste.text, catalogue)
         self.doubt = Doubt(paste)
-        self.precedents = by_precedent(self.evidence)
         name = split_exception(paste.error or "")[0]
         self.exception = None if name == "Error" else name  # a label, and no class
         self.ruled_out: set[str] = set()  # a later stage must not bring them back
@@ -161,7 +160,7 @@ class Describer:
             found |= self.likeness.of(hit)
         found |= self.doubt.of(hit, found)
         features = {name: float(value) for name, value in found.items() if value}
-        return Candidate(hit, result, features, self.precedents.get(hit.card.id))
+        return Candidate(hit, result, features)
 
     def still_possible(self, hits: Iterable[Hit]) -> list[tuple[Hit, Standing]]:
         """Each entry once, and none that the evidence rules out."""
@@ -176,7 +175,8 @@ class Describer:
         return [(replace(hit, fit=min(hit.fit / best, 1)), standing) for hit, standing in stood]
 
     def candidates(self, hits: Iterable[Hit]) -> list[Candidate]:
-        stood = self.still_possible(hits)
+        hits = list(hits)
+        stood, precedents = self.still_possible(hits), by_precedent(self.evidence, hits)
         clues = Clues(self.evidence, {hit.template for hit, _ in stood})
         held = [clues.of(hit.card) for hit, _ in stood]
         sharers = Counter(clue for found in held for clue in found)
@@ -188,4 +188,4 @@ class Describer:
         for sign in ("when_true", "live_true", "clue_in_words"):
             if len(alone := [c for c in candidates if sign in c.features]) == 1 < len(candidates):
                 alone[0].features[f"{sign}_alone"] = 1
-        return candidates
+        return [replace(c, precedent=precedents.get(c.hit.card.id)) for c in candidates]

@@ -1,22 +1,24 @@
 """The precedents of a live crash: what caused the recorded crashes that showed the same signs.
 
 An entry's conditions say what its author thought of, and can hold by accident in another program.
-The precedents know nothing of them, so where the two disagree the person is asked.
-`python -m eval.precedents` writes the weights.
+The precedents know how often that happened, and beside which other signs. For each message they
+are a forest of decision trees, which `python -m eval.precedents` grows.
 """
 
 import json
-import math
+from collections import Counter
 from functools import cache
+from typing import Any
 
-from kb.conditions.scope import Scope
+from kb.diagnose.hit import Hit
 from kb.evidence import Evidence
 from kb.signals import DATA
 from kb.words import terms
 
 PRECEDENTS_FILE = DATA / "precedents.json"
-ANOTHER_CAUSE, ALWAYS = "another cause", "always"
-Weights = dict[str, dict[str, float]]  # by cause, then by sign
+# `signs` and `causes` are lists of names, and `trees` refer to them by position. A tree is
+# `[sign, tree without it, tree with it]`, or a leaf: `{cause: its share of the crashes there}`.
+Forest = dict[str, Any]
 
 
 def kind_of(message: str) -> str:
@@ -24,28 +26,35 @@ def kind_of(message: str) -> str:
     return " ".join(terms(message)[:4])
 
 
-def signs_in(evidence: Evidence) -> set[str]:
+def signs_in(evidence: Evidence, hits: list[Hit]) -> set[str]:
     """None at all without the user's source, since the precedents all had theirs."""
     if not (evidence.live and evidence.live.flow.failing):
         return set()
-    from kb.diagnose.signs import signs_of
+    from kb.diagnose import signs
 
-    return {ALWAYS, *signs_of(Scope(evidence, evidence.message, {}))}
+    fitting = [hit for hit in hits if hit.stage == "exact" and hit.passage.role == "decisive"]
+    return signs.of_crash(evidence) | signs.of_conditions(evidence, fitting) if fitting else set()
 
 
 @cache
-def fitted_precedents() -> dict[str, Weights]:
+def fitted_precedents() -> dict[str, Forest]:
     return dict(json.loads(PRECEDENTS_FILE.read_text(encoding="utf-8")))
 
 
-def chances_from(weights: Weights, signs: set[str]) -> dict[str, float]:
-    scores = {cause: math.fsum(its.get(s, 0) for s in signs) for cause, its in weights.items()}
-    all_odds = sum(map(math.exp, scores.values()))
-    return {cause: math.exp(score) / all_odds for cause, score in scores.items()}
+def chances_from(forest: Forest, signs: set[str]) -> dict[str, float]:
+    """Several entries may be right, or none, so they need not add up to 1."""
+    shown = [sign in signs for sign in forest["signs"]]
+    votes: Counter[str] = Counter()
+    for tree in forest["trees"]:
+        while isinstance(tree, list):
+            tree = tree[2] if shown[tree[0]] else tree[1]
+        votes.update(tree)
+    trees = len(forest["trees"])
+    return {cause: votes[str(place)] / trees for place, cause in enumerate(forest["causes"])}
 
 
-def by_precedent(evidence: Evidence) -> dict[str, float]:
+def by_precedent(evidence: Evidence, hits: list[Hit]) -> dict[str, float]:
     """The chance of each entry that has enough precedents. Empty for most messages."""
-    weights = fitted_precedents().get(kind_of(evidence.message)) if evidence.live else None
-    signs = signs_in(evidence) if weights else None
-    return chances_from(weights, signs) if weights and signs else {}
+    forest = fitted_precedents().get(kind_of(evidence.message)) if evidence.live else None
+    signs = signs_in(evidence, hits) if forest else None
+    return chances_from(forest, signs) if forest and signs else {}

@@ -17,7 +17,7 @@ WEIGHTS_FILE = DATA / "weights.json"
 OFFERED = 3
 # Live conditions were written from the crashes that their weight is fitted to, so it flatters them.
 MOST_BY_LIVE_VALUES = 0.85  # about how often such a match was right on new crashes
-BY_PRECEDENT = 0.2  # the precedents' part in a confidence
+BY_PRECEDENT = 0.8  # the precedents' part in a confidence
 RIVAL_FROM = 0.25  # once one entry is about the error, another needs only this probability
 
 
@@ -69,7 +69,9 @@ class Ranker:
         all_odds = sum(odds) + math.exp(total(of_another_cause(candidates), self.cause))
         scale = max(map(self.is_about, candidates)) / all_odds
         pairs = sorted(zip(odds, candidates, strict=True), key=lambda p: (-p[0], p[1].hit.card.id))
-        is_known = pairs[0][1].precedent is not None  # they can't judge a cause that is new to them
+        # The precedents can't judge a cause that is new to them.
+        likely = [pairs[0][1], *(one for one in candidates if "live_true" in one.features)]
+        is_known = all(one.precedent is not None for one in likely)
         judged = (with_confidence(one, its_odds * scale, is_known) for its_odds, one in pairs)
         return sorted(judged, key=lambda candidate: -candidate.result.confidence)
 

@@ -52,6 +52,14 @@ def pooled_in(statement: Statement) -> Iterator[int]:
             yield from (axis for axis, part in enumerate(parts) if ast.unparse(part) == "-1")
 
 
+def moving_slices(node: ast.AST) -> int:
+    """How many axes an index cuts from a start that is no constant."""
+    index = node.slice if isinstance(node, ast.Subscript) else None
+    parts = index.elts if isinstance(index, ast.Tuple) else [index]
+    starts = (part.lower for part in parts if isinstance(part, ast.Slice) and part.upper)
+    return sum(not isinstance(start, ast.Constant | None) for start in starts)
+
+
 def is_used(name: str, at: Statement, later: list[Statement]) -> bool:
     """Whether a result is read before another takes its name."""
     for statement in later:
@@ -112,9 +120,12 @@ class Axes:
         setting = self.failing.setting
         own = [s for s in self.flow.all if setting.owner and s.setting.owner == setting.owner]
         read = {name for s in self.flow.all for name in s.reads}
+        makers = (s.order for call in self.failing.calls for s in self.flow.setters[call])
+        defined = max(makers, default=len(self.flow.all))
         for at in own:
             is_layer = at.sets and any(kind in at.text for kind in LAYER_MAKERS)
-            if is_layer and at.setting.function == "__init__" and at.sets[0] not in read:
+            is_defined_earlier = at.setting.function == "__init__" and at.order < defined
+            if is_layer and is_defined_earlier and at.sets[0] not in read:
                 return at.sets[0]
             is_earlier = at.setting.scope == self.scope and at.order < self.failing.order
             if is_earlier and at.sets and self.has_run(at):
@@ -195,7 +206,8 @@ class Axes:
 
     @cached_property
     def fixed_batch(self) -> str:
-        for at in self.each_round:
+        # Such a slice cuts the data to fit the batch size.
+        for at in (s for s in self.each_round if not re.search(r"\[:.*\*", s.text)):
             for name, call in calls_in([at]):
                 if name in RESHAPING + MAKING and self.is_fixed_batch(call, name in RESHAPING, at):
                     return at.text
@@ -241,7 +253,9 @@ class Axes:
             indexes = ((n.slice, s) for n, s in parts if isinstance(n, ast.Subscript))
             if masks := [ast.unparse(index) for index, s in indexes if self.is_mask(index, s)]:
                 break
-        return next((mask for mask in masks if masks.count(mask) == 1), "")
+        lone = [mask for mask in masks if masks.count(mask) == 1]
+        is_two_splits = len(lone) == 2 and statements == [self.failing] and "~" not in str(lone)
+        return "" if is_two_splits else next(iter(lone), "")
 
     def is_window(self, node: ast.AST, at: Statement) -> bool:
         """A slice from a moving start, out of data that all the samples share."""
@@ -250,10 +264,24 @@ class Axes:
         whole = name_of(node.value) or ""
         is_local = at.setting.function == "__getitem__" and not whole.startswith("self.")
         is_local &= any(s.setting.scope == at.setting.scope for s in self.flow.setters[whole])
-        parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
-        slices = (part for part in parts if isinstance(part, ast.Slice))
-        starts = (part.lower for part in slices if part.lower and part.upper)
-        return not is_local and any(not isinstance(start, ast.Constant) for start in starts)
+        return not is_local and moving_slices(node) > 0
+
+    @cached_property
+    def crop(self) -> str:
+        """A slice that moves along two axes, in the flow or on the way to a dataset's sample."""
+        ends = self.flow.returns["__getitem__"] if self.flow.crash.call else []
+        samples = (self.flow.trace(end).statements for end in ends)
+        near = [*self.flow.statements, *(s for statements in samples for s in statements)]
+        return next((s.text for s in near for n in ast.walk(s.node) if moving_slices(n) > 1), "")
+
+    @property
+    def made_by(self) -> str:
+        """Another model, whose result the running one was given."""
+        scopes = {at.setting.scope for _, at in self.flow.stack if at.setting.function == "forward"}
+        outside = (s for s in self.recent if s.setting.scope not in scopes and self.has_run(s))
+        running = {at.setting.owner for _, at in self.flow.stack}
+        models = (pair for s in outside for pair in self.flow.models_in([s]))
+        return next((name for name, model in models if model.type not in running), "")
 
     @cached_property
     def window(self) -> str:

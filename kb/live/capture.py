@@ -25,6 +25,8 @@ SECONDS = 2.0
 MOST_LINKS, MOST_FRAMES, MOST_OWN_FRAMES, MOST_REPORTS = 3, 60, 6, 5
 MOST_VARIABLES, MOST_ITEMS, MOST_LAYERS, MOST_SETTINGS = 60, 512, 20_000, 24
 MOST_ELEMENTS = 20_000_000  # of a tensor whose least and greatest are read
+MOST_SORTED = 100_000  # of one whose different values are counted, which takes a copy
+MOST_NODES, MOST_OPERATIONS = 200, 16
 MESSAGE_CHARS, LINE_CHARS, SOURCE_CHARS = 4000, 300, 200_000
 PLAIN = (bool, int, float, type(None))
 MODEL_SETTINGS = (
@@ -111,8 +113,10 @@ def extremes(tensor: "Any") -> "Json":
         if not (is_idle or tensor.device.type in ("cpu", "mps")) or tensor.numel() > MOST_ELEMENTS:
             return {}
         least, greatest = tensor.detach().min().item(), tensor.detach().max().item()
+        is_counted = type(least) is int and tensor.numel() <= MOST_SORTED
+        counted = attempt(lambda: {"distinct": tensor.unique().numel()}) if is_counted else {}
     if type(least) is not float:
-        return {"min": int(least), "max": int(greatest)}
+        return {"min": int(least), "max": int(greatest), **counted}
     if not (is_plain(least) and is_plain(greatest)):
         return {"is_finite": False}
     return {"min": float(f"{least:.3g}"), "max": float(f"{greatest:.3g}"), "is_finite": True}
@@ -212,6 +216,53 @@ def model_summary(model: "Any") -> "Json":
         "settings": {**settings_of(model), **settings},
         "with_graph": [name for layer in layers for name in kept_results(layer)][:MOST_SETTINGS],
     }
+
+
+def tables_in(tree: "list[tuple[str, Any]]") -> "Json":
+    """How many rows a model's embeddings have."""
+    weights = (
+        weights_of(one).get("weight") for _, one in tree if type(one).__name__ == "Embedding"
+    )
+    rows = (field(weight, "shape")[0] for weight in weights if weight is not None)
+    return {"tables": list(dict.fromkeys(rows))[:MOST_VARIABLES]}
+
+
+def weight_behind(node: "Any") -> "Any":
+    """The parameter that a node of the autograd graph hands on, at most turned or cast."""
+    while type(node).__name__.startswith(("TBackward", "ToCopyB", "PermuteB", "ExpandB")):
+        node = node.next_functions[0][0]
+    leaf = node.variable if type(node).__name__ == "AccumulateGrad" else None
+    return leaf if is_a(leaf, "torch.nn.parameter", "Parameter") else None
+
+
+def operation_at(node: "Any") -> "Json":
+    """Only sizes are read: a saved tensor would be unpacked by a hook, which may be the user's."""
+    found: Json = {}
+    for name in ("self_sizes", "self_sym_sizes"):
+        if hasattr(node, f"_saved_{name}"):
+            found["before"] = [int(size) for size in getattr(node, f"_saved_{name}")]
+    for name in ("dim", "dims", "dim0", "dim1"):
+        saved = getattr(node, f"_saved_{name}", None)
+        for axis in [saved] if type(saved) is int else saved or ():
+            found.setdefault("axes", []).append((axis + 2**63) % 2**64 - 2**63)  # kept unsigned
+    return found
+
+
+def operations_behind(tensor: "Any") -> "list[Json]":
+    """Those that shaped a tensor, latest first, along each one's first computed operand."""
+    found: list[Json] = []
+    node = field(tensor, "grad_fn")
+    for _ in range(MOST_NODES):
+        if type(node).__module__ != "builtins" or node is None or len(found) == MOST_OPERATIONS:
+            break  # a custom Function's node has the user's attributes
+        operands = [(one, weight_behind(one)) for one, _ in node.next_functions if one is not None]
+        step = operation_at(node)
+        for shape in (field(w, "shape") for _, w in operands if w is not None):
+            step.update({"weight": list(shape)} if len(shape) > 1 and "weight" not in step else {})
+        name = type(node).__name__.partition("Backward")[0]
+        found += [{"name": name, **step}] if step or name == "T" else []
+        node = next((one for one, weight in operands if weight is None), None)
+    return found
 
 
 class Reader:
@@ -425,7 +476,24 @@ def layer_and_model(steps: "list[Step]", reader: Reader) -> "Json":
     found = {k: layer_summary(*order[n], reader) for k, n in places.items() if 0 <= n < len(order)}
     found["layer"].update(attempt(given_to, layer, steps, reader))
     found["model"] = {**reader.summary(model), **attempt(given_to, model, steps, reader)}
-    return found
+    return {**found, **attempt(tables_in, tree)}
+
+
+def failing_input(steps: "list[Step]") -> "Any":
+    """The first tensor that the failing call was given, or that the failing statement names."""
+    for frame, line in reversed(steps):
+        given = named_in(frame, line) if is_own(frame) else arguments_of(frame).items()
+        tensors = (value for _, value in given if is_a(value, "torch", "Tensor"))
+        tensor = next(tensors, None)
+        if tensor is not None or is_own(frame):
+            return tensor
+
+
+def history(steps: "list[Step]") -> "Json":
+    tensor = failing_input(steps)
+    operations = operations_behind(tensor)
+    shape = list(field(tensor, "shape"))
+    return {"history": {"shape": shape, "operations": operations}} if operations else {}
 
 
 def contexts_of(frame: "FrameType", line: int) -> "Iterator[str]":
@@ -548,7 +616,7 @@ def one_error(error: BaseException, steps: "list[Step]", reader: Reader) -> "Jso
     found["frames"] = [own_frame(step, own, reader) for step in own[::-1]][::-1]
     found.update(attempt(way), **attempt(sources, steps), **attempt(modes, steps))
     found.update(attempt(gpu_memory), **attempt(names_in_reach, error, steps))
-    found.update(attempt(grad_switch, own))
+    found.update(attempt(grad_switch, own), **attempt(history, steps))
     return {**found, "python": sys.executable, "versions": attempt(loaded_versions)}
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from kb.errors import InputError
-from kb.live.capture import MOST_FRAMES, MOST_LINKS, MOST_REPORTS, SOURCE_CHARS
+from kb.live.capture import MOST_FRAMES, MOST_LINKS, MOST_OPERATIONS, MOST_REPORTS, SOURCE_CHARS
 
 Name = Annotated[str, Field(max_length=1000)]
 Count = Annotated[int, Field(gt=-(2**64), lt=2**64)]
@@ -33,6 +33,7 @@ class Value(Part):
     is_leaf: bool | None = None
     min: Number | None = None
     max: Number | None = None
+    distinct: Count | None = None
     is_finite: bool | None = None
     # Of a model:
     parameters: Count | None = None
@@ -64,6 +65,20 @@ class Call(Part):
     passed: dict[Name, Value] = {}  # the tensors given to the library's calls around it
 
 
+class Operation(Part):
+    name: Name  # as autograd has it, such as `View` or `Addmm`
+    before: Shape | None = None
+    axes: Shape = ()
+    weight: Shape | None = None
+
+
+class History(Part):
+    """How the tensor that the failing call was given came by its shape."""
+
+    shape: Shape
+    operations: Annotated[tuple[Operation, ...], Field(max_length=MOST_OPERATIONS)]  # latest first
+
+
 class OwnFrame(Part):
     path: Name
     line: int
@@ -83,6 +98,8 @@ class Crash(Part):
     previous: Layer | None = None
     next: Layer | None = None
     model: Value | None = None
+    tables: Shape = ()  # the rows of the running model's embeddings
+    history: History | None = None
     grad_enabled: bool | None = None
     grad_switch: bool | None = None
     autocast: bool | None = None

@@ -3,9 +3,11 @@
 import re
 
 from kb.live.crash import Crash, Layer, Value
+from kb.live.history import Shaping
 from kb.live.statements import read_statements
 
 MOST_FACTS, MOST_SETTINGS, STATEMENT_CHARS = 6, 3, 300
+RESHAPING = {"view": "a reshape of", "select": "one slice of", "pool": "a reduction of"}
 TELLING = re.compile(r"features|channels|_size$|num_|_dim$|normalized_shape|position")
 
 
@@ -55,6 +57,19 @@ def of_value(value: Value) -> str | None:
     return "None" if value.type == "NoneType" else None if value.value is None else str(value.value)
 
 
+def origin_of_shape(crash: Crash) -> dict[str, str]:
+    """Where an error is about sizes, the last step that made the failing input's."""
+    if not (crash.history and re.search("size|shape", crash.message)):
+        return {}
+    shaping = Shaping(crash.history)
+    for step in (shaping.rows, shaping.last):
+        if step.kind in RESHAPING and step.before and step.before != shaping.shape:
+            axes = f" along axis {', '.join(map(str, step.axes))}" * bool(step.axes)
+            shown = f"{RESHAPING[step.kind]} {list(step.before)}{axes}"
+            return {f"before {list(shaping.shape)}": shown}
+    return {}
+
+
 def facts(crash: Crash) -> dict[str, str]:
     """By name in the statement; then the layer that failed, if the statement does not show it.
 
@@ -78,4 +93,5 @@ def facts(crash: Crash) -> dict[str, str]:
             and (value.shape or value.shapes) not in shapes
         ):
             found[f"{callee}'s {name}"] = of_value(value) or ""
-    return found if any(v.dtype or v.parameters for v in [*named.values(), *given.values()]) else {}
+    is_involved = any(v.dtype or v.parameters for v in [*named.values(), *given.values()])
+    return found | origin_of_shape(crash) if is_involved else {}

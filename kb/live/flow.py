@@ -14,7 +14,17 @@ from kb.live.crash import Crash, OwnFrame, Value
 from kb.live.statements import Statement, names_read, read_statements
 
 MOST_STEPS, MOST_CALLERS = 150, 4
+NEW_LEAF = (".detach().requires_grad_()", ".detach().requires_grad_(True)")
 LOSS_FROM = {"fit": "training_step", "train": "compute_loss"}  # what a trainer's method calls
+
+
+def is_custom_backward(statement: Statement) -> bool:
+    return statement.setting.function == "backward" and statement.setting.parameters[:1] == ("ctx",)
+
+
+def starts_a_graph(statement: Statement) -> bool:
+    """Its result is a new leaf, so what came before has no bearing on gradients."""
+    return bool(statement.sets) and statement.text.endswith(NEW_LEAF)
 
 
 @dataclass
@@ -40,7 +50,8 @@ class Flow:
                 self.setters[name].append(statement)
             for name in statement.calls:
                 self.callers[name.rpartition(".")[2]].append(statement)
-            if statement.text.startswith("return "):
+            # A custom Function's `backward` is not what `loss.backward()` returns.
+            if statement.text.startswith("return ") and not is_custom_backward(statement):
                 self.returns[statement.setting.function].append(statement)
 
     def statement_at(self, frame: OwnFrame) -> Statement | None:
@@ -174,10 +185,10 @@ class Flow:
                     yield from ((n, caller) for part in given for n in names_read(part, True))
 
     def trace(self, start: Statement, attached: bool = False, recorded: bool = False) -> Trace:
-        """`attached` stops at `detach` and the like, and `recorded` at a `no_grad` block."""
+        """`attached` stops at `detach` and the like, `recorded` where recording began."""
         trace, entered = Trace([start]), set()
         for at in trace.statements:
-            if recorded and at.setting.no_grad:
+            if recorded and (at.setting.no_grad or starts_a_graph(at)):
                 continue
             names = at.attached if attached else at.reads
             before = [origin for name in names for origin in self.origins(name, at, trace)]

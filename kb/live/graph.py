@@ -5,14 +5,13 @@ import re
 from functools import cached_property
 
 from kb.live.crash import Value
-from kb.live.flow import Flow, Trace
+from kb.live.flow import Flow, Trace, starts_a_graph
 from kb.live.gradients import cut_off
 from kb.live.statements import Statement, name_of, names_read
 
 OPTIMIZER = re.compile(r"optim\.(?!lr_)|\b(?:SGD|Adam\w*|RMSprop|Adagrad|Adadelta|LBFGS)\(")
 ZERO = r"tensor\((?:0|0\.0|\[0\]|\[0\.0\])[,)]|zeros\((?:1|\(\)|\[\])(?:\)|, \w+=)"
 CONSTANT = re.compile(rf"(?:return|\w+ =) \(?torch\.(?:{ZERO})")
-GRADIENT = re.compile(r"(?:autograd\.|= |\()grad\(")
 READS_GRADIENT = re.compile(r"\.grad\b")
 MOST_CUTS = MOST_STEPS = 12
 MOST_CALLS_BACK = 2
@@ -89,9 +88,16 @@ class Graph:
         """A call of `autograd.grad` on the way, whose result has no graph of its own."""
         # The failing statement counts too if it is in a helper that an earlier one called.
         earlier = [s for s in self.recorded if all(s is not at for _, at in self.flow.stack)]
-        in_helpers = [result for s in earlier for result in self.flow.results(s)]
-        taken = (s for s in [*earlier, *in_helpers] if GRADIENT.search(s.text))
+        helper = self.failing.setting.function
+        nesting = [s for _, s in self.flow.stack if s.calls.count(helper) > 1]
+        in_helpers = [result for s in earlier + nesting for result in self.flow.results(s)]
+        taken = filter(self.takes_a_gradient, [*earlier, *in_helpers])
         return next((s.text for s in taken if "create_graph=True" not in s.text), "")
+
+    def takes_a_gradient(self, at: Statement) -> bool:
+        """A bare `grad` may be the user's own helper, whose statements are judged apart."""
+        is_torchs = "grad" in at.calls and not self.flow.returns["grad"]
+        return is_torchs or any(call.endswith("autograd.grad") for call in at.calls)
 
     def has_graph(self, name: str, at: Statement) -> bool:
         if value := self.flow.value(name, at):
@@ -116,6 +122,8 @@ class Graph:
         off = [s for s in blocks if s.attached]  # a chosen action would have no gradient anyway
         if self.flow.crash.grad_enabled and any(at.setting.no_grad for _, at in self.flow.stack):
             return ""  # an `enable_grad` inside has undone it
+        if self.optimized and not self.trainable and self.flow.crash.grad_enabled:
+            return ""  # with gradients on, there would still be nothing to train
         on = [statement for statement in self.recorded if not statement.setting.no_grad]
         trained = {name for name, value in self.optimized if value.trainable}
         if trained and not trained & {name for name, _ in self.models}:
@@ -123,6 +131,8 @@ class Graph:
                 sources = self.flow.trace(statement).statements
                 if trained & {name for name, _ in self.flow.models_in(sources)}:
                     return statement.text
+        if last := next(filter(self.swallows_a_graph, off), None):
+            return last.text
         if off and not [s for s in self.attached.statements[1:] if not s.setting.no_grad]:
             return off[0].text  # the loss itself was computed there
         if not off or self.results_in(on):
@@ -131,6 +141,17 @@ class Graph:
         layers_ran = any(c.startswith("self.") for s in on if s.setting.owner for c in s.calls)
         is_trained = layers_ran if in_forward else any(model.trainable for _, model in self.models)
         return "" if is_trained else off[0].text
+
+    def swallows_a_graph(self, at: Statement) -> bool:
+        """It ends a function without gradients that the loss needs one through."""
+        if not at.text.startswith("return ") or at not in self.attached.statements:
+            return False
+        callers = [s for s in self.attached.statements if at in self.flow.results(s)]
+        callers = [s for s in callers if not s.setting.no_grad]
+        given = ((name, s) for s in callers for name in s.attached if name not in s.sets)
+        is_trained = at.setting.owner in {value.type for _, value in self.optimized}
+        has_no_other = is_trained and not self.results_in(self.attached.statements)
+        return bool(callers) and (has_no_other or any(self.has_graph(*pair) for pair in given))
 
     def is_a_result(self, name: str, at: Statement, depth: int = 0) -> bool:
         """Whether a name is a model, or holds what a model or a trained tensor gave."""
@@ -163,7 +184,7 @@ class Graph:
     @cached_property
     def cut(self) -> str:
         """The nearest statement that takes a model's result off the graph."""
-        computing = (s for s in self.recorded if s not in self.preparing)
+        computing = (s for s in self.recorded if s not in self.preparing and not starts_a_graph(s))
         cuts = [(name, at) for at in computing for name in names_cut_in(at)]
         return next((at.text for name, at in cuts[:MOST_CUTS] if self.is_a_result(name, at)), "")
 

@@ -2,14 +2,15 @@
 
 import ast
 import re
+from collections.abc import Iterator
 from functools import cached_property
 
 from kb.live.graph import Graph
 from kb.live.statements import Statement
 
-FREES_THE_GRAPH = re.compile(r"(?:\.backward|\bgrad)\((?!.*(?:retain|create)_graph=True)")
+KEEPS_THE_GRAPH = re.compile(r"(?:retain|create)_graph=True")
 UPDATES = re.compile(r"\.step\(|\.data(?: ?[-+]?= |\.(?:add|sub)_\()")
-OF_ONE_NAME = re.compile(r"([\w.]+)\.backward\(")
+OF_ONE_NAME = re.compile(r"(?:[\w.]+\.scale\()?([\w.]+)\)?\.backward\(")
 IS_UNSET = re.compile(r"(self\.\w+) is None")
 MOST_OTHER_BACKWARDS, MOST_TRACED = 6, 12
 
@@ -18,6 +19,10 @@ def may_both_run(one: Statement, other: Statement) -> bool:
     """Not if they are on the two sides of one `if`."""
     sides = dict(one.setting.branches)
     return all(sides.get(node, side) == side for node, side in other.setting.branches)
+
+
+def updates_weights(statement: Statement) -> bool:
+    return bool(UPDATES.search(statement.text)) or statement.setting.no_grad
 
 
 def fills_a_cache(statement: Statement) -> bool:
@@ -33,6 +38,10 @@ class Reuse:
     def __init__(self, graph: Graph) -> None:
         self.graph, self.flow, self.failing = graph, graph.flow, graph.failing
         self.loops = {loop for _, at in self.flow.stack for loop in at.setting.loops}
+
+    def frees_the_graph(self, at: Statement) -> bool:
+        goes_back = ".backward(" in at.text or self.graph.takes_a_gradient(at)
+        return goes_back and not KEEPS_THE_GRAPH.search(at.text)
 
     def is_tracked(self, statement: Statement) -> bool:
         """Whether its result comes from a model or from a tensor that requires a gradient."""
@@ -55,7 +64,8 @@ class Reuse:
         return not at.setting.no_grad and any(name in at.attached for name in trained)
 
     def is_before_the_loop(self, statement: Statement) -> bool:
-        if fills_a_cache(statement):
+        is_outside = self.failing.setting.function == "closure" != statement.setting.function
+        if fills_a_cache(statement) or (is_outside and not statement.setting.function):
             return True
         stack = [at.setting for _, at in self.flow.stack]
         scopes = [setting.scope for setting in stack]
@@ -84,7 +94,16 @@ class Reuse:
         cached = (s for s in on if s.adds_to or " for " in s.text)
         results += [(n, s) for s in cached if self.runs_a_model(s) for n in s.adds_to or s.sets]
         renewed = {name for name, at in results if not self.is_before_the_loop(at)}
-        return next((name for name, _ in results if name not in renewed), "")
+        once = (name for name, _ in results if name not in renewed)
+        return next(once, "") or next(self.kept_from_the_start(), "")
+
+    def kept_from_the_start(self) -> Iterator[str]:
+        """A result that a model made in `__init__`, and that is read from outside it."""
+        text = "\n".join(statement.text for statement in self.graph.attached.statements)
+        for name, setters in list(self.flow.setters.items()):
+            is_made_once = setters and all(s.setting.function == "__init__" for s in setters)
+            if is_made_once and name.startswith("self.") and name.removeprefix("self") in text:
+                yield from [name] * self.graph.has_graph(name, setters[0])
 
     @cached_property
     def shared(self) -> str:
@@ -92,8 +111,15 @@ class Reuse:
         for other in self.other_backwards()[:MOST_OTHER_BACKWARDS]:
             theirs = set(self.flow.trace(other, attached=True, recorded=True).statements)
             both = [s for s in self.graph.attached.statements if s in theirs]
-            if results := self.graph.results_in(both):
-                return results[0][0]
+            results = self.graph.results_in(both)
+            if names := [name for name, at in results if not self.outlives_an_update(at)]:
+                return names[0]
+            is_beside = other.setting.scope == self.failing.setting.scope
+            stored = any(self.flow.setters[self.carried]) and not self.failing.setting.loops
+            if is_beside and stored and any(map(self.runs_a_model, both)):
+                return self.carried
+        if " for " in self.failing.text and self.graph.with_graph:
+            return self.graph.with_graph
         return self.before_loop if self.only_differentiates() else ""
 
     @cached_property
@@ -107,7 +133,7 @@ class Reuse:
             before = self.flow.all[max(at.order - MOST_TRACED, 0) : at.order]
             beside = (s for s in before if s.setting.scope == at.setting.scope)
             for other in beside if at.text.startswith("return ") else ():
-                found = FREES_THE_GRAPH.search(other.text) and OF_ONE_NAME.match(other.text)
+                found = self.frees_the_graph(other) and OF_ONE_NAME.match(other.text)
                 if found and found[1] in at.attached and other is not self.failing:
                     return found[1]
         return ""
@@ -124,11 +150,12 @@ class Reuse:
         # A notebook's cell can be run again without the one that computed the loss.
         is_apart = all(s.setting.path != self.failing.setting.path for s in makers)
         is_rerun = is_apart and not self.failing.setting.function and not self.loops
+        is_rerun |= found[1] == self.before_loop and not self.flow.loop_of(makers[0])
         return found[1] if is_rerun or any(o and o[1] == found[1] for o in others) else ""
 
     def other_backwards(self) -> list[Statement]:
         failing = self.failing
-        others = (s for s in self.flow.all if s is not failing and FREES_THE_GRAPH.search(s.text))
+        others = (s for s in self.flow.all if s is not failing and self.frees_the_graph(s))
         earlier = (
             s for s in others if s.setting.scope != failing.setting.scope or s.order < failing.order
         )
@@ -140,11 +167,24 @@ class Reuse:
             found += [s for s in beside if s.order < caller.order and may_both_run(s, caller)]
         return found
 
+    def outlives_an_update(self, at: Statement) -> bool:
+        """It is computed only once, before a loop in which weights change."""
+        repeated = self.loops - set(at.setting.loops)
+        body = (s for s in self.flow.all if repeated.intersection(s.setting.loops))
+        is_near = at.setting.function in ("", "__init__", self.failing.setting.function)
+        is_in_a_round = self.loops.intersection((*at.setting.loops, *self.flow.loop_of(at)))
+        is_once = (is_near and not is_in_a_round and self.is_before_the_loop(at)) or fills_a_cache(
+            at
+        )
+        return is_once and any(map(updates_weights, body))
+
     def only_differentiates(self) -> bool:
         """Its loop goes over the parts of one result, with no update between them."""
         loops = self.failing.setting.loops[-1:]
         body = [s for s in self.flow.all if loops and loops[0] in s.setting.loops]
-        return bool(body) and not any(UPDATES.search(s.text) or s.setting.no_grad for s in body)
+        if any(map(self.outlives_an_update, self.flow.setters[self.before_loop][-1:])):
+            return False
+        return bool(body) and not any(map(updates_weights, body))
 
     @cached_property
     def feeds_backward(self) -> bool:

@@ -157,6 +157,18 @@ def nodes_in(node: ast.AST, setting: Setting) -> Iterator[tuple[ast.stmt, Settin
             yield from nodes_in(child, within)
 
 
+def with_callers_mode(statements: list[Statement]) -> list[Statement]:
+    """A function that is only ever called under `no_grad` runs without gradients too."""
+    calls = [(call.rpartition(".")[2], s.setting.no_grad) for s in statements for call in s.calls]
+    called_on = {name for name, is_off in calls if not is_off} | {"forward", "__init__"}
+    switching = {s.setting.function for s in statements if "enable_grad" in s.text}
+    off = {name for name, _ in calls} - called_on - switching
+    return [
+        replace(s, setting=replace(s.setting, no_grad=True)) if s.setting.function in off else s
+        for s in statements
+    ]
+
+
 def read_statements(sources: Mapping[str, str]) -> list[Statement]:
     """A file that this Python can't parse gives none."""
     found: list[Statement] = []
@@ -172,4 +184,4 @@ def read_statements(sources: Mapping[str, str]) -> list[Statement]:
             found += [statement_from(*n, order) for n, order in zip(nodes, orders, strict=False)]
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             continue
-    return found
+    return with_callers_mode(found)
