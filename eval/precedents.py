@@ -8,13 +8,14 @@ from sklearn.ensemble import ExtraTreesRegressor
 
 from eval.planted import LIVE, Program, read_programs
 from kb import KnowledgeBase
-from kb.diagnose.precedents import PRECEDENTS_FILE, Forest, kind_of, signs_in
+from kb.diagnose.precedents import CONFIRMED, PRECEDENTS_FILE, Forest, kind_of, signs_in
 from kb.diagnose.stages import Stages
 from kb.evidence import Evidence
 from kb.files import write_atomically
 
 Precedent = tuple[set[str], list[str]]  # a crash's signs, and the entries that name its cause
 FEWEST_OF_A_MESSAGE, FEWEST_OF_A_CAUSE, FEWEST_OF_A_SIGN = 100, 5, 3
+FEWEST_CONFIRMED = 10
 TREES, SMALLEST_LEAF, SIGNS_TRIED = 60, 2, 0.2
 
 
@@ -38,10 +39,14 @@ def nested(tree: Any, node: int = 0) -> Any:
     return [int(tree.feature[node]), *sides]
 
 
+def fewest_of(sign: str) -> int:
+    return FEWEST_CONFIRMED if sign.startswith(CONFIRMED) else FEWEST_OF_A_SIGN
+
+
 def fit(precedents: list[Precedent]) -> Forest:
     signs_seen = Counter(sign for signs, _ in precedents for sign in signs)
     causes_seen = Counter(cause for _, causes in precedents for cause in causes)
-    signs = sorted(sign for sign, count in signs_seen.items() if count >= FEWEST_OF_A_SIGN)
+    signs = sorted(sign for sign, count in signs_seen.items() if count >= fewest_of(sign))
     causes = sorted(cause for cause, count in causes_seen.items() if count >= FEWEST_OF_A_CAUSE)
     model = ExtraTreesRegressor(
         TREES, min_samples_leaf=SMALLEST_LEAF, max_features=SIGNS_TRIED, random_state=0

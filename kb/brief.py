@@ -47,7 +47,8 @@ def render_brief(
     if answer.question:
         page.wrapped(f"To settle it: {answer.question}", BOLD, hanging="  ")
     for other in answer.runners_up:
-        page.wrapped(f"If not: {other.card.title}", hanging="  ")
+        if other.card.title not in (answer.question or ""):
+            page.wrapped(f"If not: {other.card.title}", hanging="  ")
     for remark in wording.remarks(answer) + wording.other_errors(answer)[:3]:
         page.wrapped(remark, YELLOW)
     if answer.guide:

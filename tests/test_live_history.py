@@ -53,7 +53,9 @@ def test_without_gradients_there_is_no_history():
 
 def test_it_is_shown_and_settles_the_cause(shipped):
     action = scored(lambda x: x[-1])
-    assert facts(crash_of(action))["before [6, 3]"] == "one slice of [4, 6, 8] along axis 0"
+    assert (
+        facts(crash_of(action))["where [6, 3] came from"] == "one slice of [4, 6, 8] along axis 0"
+    )
     first = shipped.search(raised_by(action)).results[0]
     assert first.card.id == "sequence-reduced-along-the-wrong-axis"
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from test_capture import Tagger, crash_of, raised_by, torch
 
 from eval.precedents import fit
+from kb.brief import render_brief
 from kb.conditions.evaluate import parse
 from kb.diagnose import precedents, signs
 from kb.diagnose.precedents import by_precedent, chances_from
@@ -13,6 +14,7 @@ from kb.diagnose.stages import Stages
 from kb.evidence import Evidence
 from kb.live.crash import Crash
 from kb.paste import read_paste
+from kb.text_page import Page
 
 TOO_LARGE, NEGATIVE = "embedding-id-exceeds-table", "embedding-negative-padding-id"
 
@@ -31,9 +33,13 @@ def looking_up(*ids):
     return lambda: Tagger()(torch.tensor([ids]))
 
 
-def believing(monkeypatch, chances):
+def believing(monkeypatch, chances, often_confirmed=(TOO_LARGE, NEGATIVE)):
     leaf = {str(place): chance for place, chance in enumerate(chances.values())}
-    forest = {"signs": [], "causes": [*chances], "trees": [leaf]}
+    forest = {
+        "signs": [precedents.CONFIRMED + one for one in often_confirmed],
+        "causes": [*chances],
+        "trees": [leaf],
+    }
     monkeypatch.setattr(
         precedents, "fitted_precedents", lambda: {"indexerror index out rang": forest}
     )
@@ -68,13 +74,19 @@ def test_where_they_doubt_the_conditions_the_rival_is_asked_about(shipped, monke
     believing(monkeypatch, {TOO_LARGE: 0.5, rival.id: 0.5})
     answer = shipped.search(error)
     assert [result.card.id for result in answer.offered[:2]] == [TOO_LARGE, rival.id]
-    assert answer.question == f"Can you rule this out: {rival.title}?"
+    assert answer.question == f'Can you rule out "{rival.title}"?'
+    assert render_brief(answer, Page(colour=False, width=200)).count(rival.title) == 1
 
 
-def test_they_do_not_overrule_a_cause_that_is_new_to_them(shipped, monkeypatch):
-    believing(monkeypatch, {TOO_LARGE: 1.0})
-    answer = shipped.search(raised_by(looking_up(3, -1)))
-    assert (answer.verdict, answer.results[0].card.id) == ("match", NEGATIVE)
+def test_they_overrule_only_a_cause_that_they_have_often_seen_confirmed(shipped, monkeypatch):
+    error = raised_by(looking_up(3, -1))
+    for chances, often_confirmed, verdict in (
+        ({TOO_LARGE: 1.0}, [NEGATIVE], "match"),
+        ({TOO_LARGE: 1.0, NEGATIVE: 0.0}, [], "match"),
+        ({TOO_LARGE: 1.0, NEGATIVE: 0.0}, [NEGATIVE], "ambiguous"),
+    ):
+        believing(monkeypatch, chances, often_confirmed)
+        assert shipped.search(error).verdict == verdict
 
 
 def test_without_precedents_live_values_claim_no_certainty(shipped, monkeypatch):

@@ -19,6 +19,7 @@ PRECEDENTS_FILE = DATA / "precedents.json"
 # `signs` and `causes` are lists of names, and `trees` refer to them by position. A tree is
 # `[sign, tree without it, tree with it]`, or a leaf: `{cause: its share of the crashes there}`.
 Forest = dict[str, Any]
+CONFIRMED = "confirmed: "  # with an entry's id, the sign that a live `when` of its own holds
 
 
 def kind_of(message: str) -> str:
@@ -50,7 +51,10 @@ def chances_from(forest: Forest, signs: set[str]) -> dict[str, float]:
             tree = tree[2] if shown[tree[0]] else tree[1]
         votes.update(tree)
     trees = len(forest["trees"])
-    return {cause: votes[str(place)] / trees for place, cause in enumerate(forest["causes"])}
+    # Trees drown a sign that they have seldom seen, however telling it is.
+    unseen = signs.difference(forest["signs"])
+    known = (pair for pair in enumerate(forest["causes"]) if CONFIRMED + pair[1] not in unseen)
+    return {cause: votes[str(place)] / trees for place, cause in known}
 
 
 def by_precedent(evidence: Evidence, hits: list[Hit]) -> dict[str, float]:

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from kb.conditions.evaluate import decide, parse
-from kb.conditions.live_names import PARTS
+from kb.conditions.live_names import PARTS, is_live
 from kb.conditions.scope import Scope
 from kb.diagnose.hit import Hit
+from kb.diagnose.precedents import CONFIRMED
 from kb.evidence import Evidence
 
 MOST_NUMBERS, LATEST_STEPS, SMALL = 12, 4, range(-1, 5)
@@ -110,8 +111,10 @@ def of_conditions(evidence: Evidence, hits: list[Hit]) -> set[str]:
     found = set()
     for hit in hits:
         scope = Scope(evidence, evidence.message, hit.values)
-        for place, whole in enumerate(map(parse, hit.card.when)):
+        for place, condition in enumerate(hit.card.when):
+            whole = parse(condition)
             found |= {HOLDS + ast.unparse(part) for part in parts_of(whole) if decide(part, scope)}
             if decide(whole, scope):
-                found |= {f"{hit.card.id} holds", f"{hit.card.id} holds by {place}"}
+                found.add(f"{hit.card.id} holds by {place}")
+                found |= {CONFIRMED + hit.card.id} if is_live(condition) else set()
     return found

@@ -15,6 +15,7 @@ from kb.words import flat
 
 MOST_RESULTS = 5
 PRIVATE_LEAD = 3  # times as likely as the next
+ASKED_FROM = 0.1  # a less likely rival is not worth a question of its own
 DOES_NOT_FIT = "The details of your error do not fit this cause well, so it may be another."
 WAS_CAUGHT = "The program logged another error and went on. This is about the one that ended it."
 ABOUT_ANOTHER_ERROR = "No entry fits the first error in the paste; this answer is about another."
@@ -36,8 +37,8 @@ def is_settled(ranked: list[Candidate], ranker: Ranker) -> bool:
 def question_for(ranked: list[Candidate]) -> str:
     """A yes points to the first. Where the process has said that yes, the doubt is the rival."""
     first, *rest = ranked
-    if "live_true" in first.features and rest:
-        return f"Can you rule this out: {rest[0].hit.card.title}?"
+    if "live_true" in first.features and rest and rest[0].result.confidence >= ASKED_FROM:
+        return f'Can you rule out "{rest[0].hit.card.title}"?'
     return first.hit.card.ask or f"Does this describe your case: {first.hit.card.title}?"
 
 

@@ -66,7 +66,7 @@ def origin_of_shape(crash: Crash) -> dict[str, str]:
         if step.kind in RESHAPING and step.before and step.before != shaping.shape:
             axes = f" along axis {', '.join(map(str, step.axes))}" * bool(step.axes)
             shown = f"{RESHAPING[step.kind]} {list(step.before)}{axes}"
-            return {f"before {list(shaping.shape)}": shown}
+            return {f"where {list(shaping.shape)} came from": shown}
     return {}
 
 
