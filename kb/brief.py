@@ -46,9 +46,9 @@ def render_brief(
         add_cause(page, result, answer.verdict == "match", answer.versions)
     if answer.question:
         page.wrapped(f"To settle it: {answer.question}", BOLD, hanging="  ")
-    for other in answer.runners_up:
-        if other.card.title not in (answer.question or ""):
-            page.wrapped(f"If not: {other.card.title}", hanging="  ")
+    titles = (other.card.title for other in answer.runners_up)
+    for title in (title for title in titles if title not in (answer.question or "")):
+        page.wrapped(f"If not: {title}", hanging="  ")
     for remark in wording.remarks(answer) + wording.other_errors(answer)[:3]:
         page.wrapped(remark, YELLOW)
     if answer.guide:

@@ -3,9 +3,11 @@
 import ast
 from dataclasses import replace
 
+from made_entries import write_entry
 from test_capture import Tagger, crash_of, raised_by, torch
 
 from eval.precedents import fit
+from kb import KnowledgeBase
 from kb.brief import render_brief
 from kb.conditions.evaluate import parse
 from kb.diagnose import precedents, signs
@@ -87,6 +89,21 @@ def test_they_overrule_only_a_cause_that_they_have_often_seen_confirmed(shipped,
     ):
         believing(monkeypatch, chances, often_confirmed)
         assert shipped.search(error).verdict == verdict
+
+
+def test_a_cause_that_is_ruled_out_is_no_reason_for_doubt(shipped, monkeypatch):
+    believing(monkeypatch, {TOO_LARGE: 0.6, NEGATIVE: 0.4})
+    assert shipped.search(raised_by(looking_up(3, 10))).verdict == "match"
+
+
+def test_they_stand_aside_where_a_private_entry_competes(tmp_path, monkeypatch):
+    write_entry(tmp_path, "our-ids", messages=["IndexError: index out of range in self"])
+    base, error = KnowledgeBase.open([tmp_path]), raised_by(looking_up(3, 10))
+    confidences = []
+    for chance in (0.0, 1.0):
+        believing(monkeypatch, {TOO_LARGE: chance})
+        confidences.append({r.card.id: r.confidence for r in base.search(error).results})
+    assert confidences[0] == confidences[1] and "our-ids" in confidences[0]
 
 
 def test_without_precedents_live_values_claim_no_certainty(shipped, monkeypatch):

@@ -14,7 +14,7 @@ from kb.diagnose.doubt import Doubt
 from kb.diagnose.exact import fixed_chars
 from kb.diagnose.hit import Features, Hit
 from kb.diagnose.likeness import Likeness
-from kb.diagnose.precedents import by_precedent
+from kb.diagnose.precedents import by_precedent, without
 from kb.evidence import Evidence, first_paragraph
 from kb.index.catalogue import Catalogue
 from kb.paste.model import Paste
@@ -176,7 +176,8 @@ class Describer:
 
     def candidates(self, hits: Iterable[Hit]) -> list[Candidate]:
         hits = list(hits)
-        stood, precedents = self.still_possible(hits), by_precedent(self.evidence, hits)
+        stood = self.still_possible(hits)
+        precedents = without(self.ruled_out, by_precedent(self.evidence, hits))
         clues = Clues(self.evidence, {hit.template for hit, _ in stood})
         held = [clues.of(hit.card) for hit, _ in stood]
         sharers = Counter(clue for found in held for clue in found)

@@ -20,6 +20,7 @@ PRECEDENTS_FILE = DATA / "precedents.json"
 # `[sign, tree without it, tree with it]`, or a leaf: `{cause: its share of the crashes there}`.
 Forest = dict[str, Any]
 CONFIRMED = "confirmed: "  # with an entry's id, the sign that a live `when` of its own holds
+MOST_FREED = 0.5  # beyond that, this crash is unlike its precedents
 
 
 def kind_of(message: str) -> str:
@@ -62,3 +63,9 @@ def by_precedent(evidence: Evidence, hits: list[Hit]) -> dict[str, float]:
     forest = fitted_precedents().get(kind_of(evidence.message)) if evidence.live else None
     signs = signs_in(evidence, hits) if forest else None
     return chances_from(forest, signs) if forest and signs else {}
+
+
+def without(ruled_out: set[str], chances: dict[str, float]) -> dict[str, float]:
+    """What went to a cause that is impossible here is no reason to doubt the others."""
+    freed = min(sum(chances.get(cause, 0) for cause in sorted(ruled_out)), MOST_FREED)
+    return {cause: min(chance / (1 - freed), 1) for cause, chance in chances.items()}

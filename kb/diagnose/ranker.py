@@ -70,8 +70,8 @@ class Ranker:
         scale = max(map(self.is_about, candidates)) / all_odds
         pairs = sorted(zip(odds, candidates, strict=True), key=lambda p: (-p[0], p[1].hit.card.id))
         # The precedents can't judge a cause that is new to them.
-        likely = [pairs[0][1], *(one for one in candidates if "live_true" in one.features)]
-        is_known = all(one.precedent is not None for one in likely)
+        likely = [c for c in candidates if "live_true" in c.features or c.hit.card.private]
+        is_known = all(one.precedent is not None for one in [pairs[0][1], *likely])
         judged = (with_confidence(one, its_odds * scale, is_known) for its_odds, one in pairs)
         return sorted(judged, key=lambda candidate: -candidate.result.confidence)
 
