@@ -79,7 +79,8 @@ def of_integers(scope: Scope) -> Iterator[str]:
             allowed = scope.lookup(limit) or 0
             allowed = sum(allowed[1:2]) if isinstance(allowed, tuple) else allowed
             yield from (f"{name} is over {n} times" for n in TIMES if greatest > n * allowed > 0)
-            yield from [f"{name} would fit if renumbered"] * (distinct <= allowed)
+            if distinct <= allowed:
+                yield f"{name} would fit if renumbered"
 
 
 def of_crash(evidence: Evidence) -> set[str]:
@@ -116,5 +117,6 @@ def of_conditions(evidence: Evidence, hits: list[Hit]) -> set[str]:
             found |= {HOLDS + ast.unparse(part) for part in parts_of(whole) if decide(part, scope)}
             if decide(whole, scope):
                 found.add(f"{hit.card.id} holds by {place}")
-                found |= {CONFIRMED + hit.card.id} if is_live(condition) else set()
+                if is_live(condition):
+                    found.add(CONFIRMED + hit.card.id)
     return found

@@ -102,8 +102,9 @@ class Reuse:
         text = "\n".join(statement.text for statement in self.graph.attached.statements)
         for name, setters in list(self.flow.setters.items()):
             is_made_once = setters and all(s.setting.function == "__init__" for s in setters)
-            if is_made_once and name.startswith("self.") and name.removeprefix("self") in text:
-                yield from [name] * self.graph.has_graph(name, setters[0])
+            is_read = name.startswith("self.") and name.removeprefix("self") in text
+            if is_made_once and is_read and self.graph.has_graph(name, setters[0]):
+                yield name
 
     @cached_property
     def shared(self) -> str:
